@@ -4,7 +4,7 @@
 
 mod cli;
 
-mod report;
+mod ui;
 
 mod workflow;
 
@@ -19,7 +19,7 @@ mod cache;
 mod check;
 mod spec;
 
-mod process;
+mod sys;
 
 mod model;
 

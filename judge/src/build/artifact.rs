@@ -13,7 +13,7 @@ use super::template::{Values, word};
 use super::toolchain::{resolve, variables};
 use crate::cache::Entry;
 use crate::model::{Language, Limits, MIB, Signature, Words};
-use crate::process::Plan;
+use crate::sys::Plan;
 
 #[derive(Debug)]
 pub struct Artifact {

@@ -19,7 +19,7 @@ use crate::cache::{Key, Made};
 use crate::check::Content;
 use crate::model::text::visible;
 use crate::model::{Ending, Language, Limits, MIB, Program};
-use crate::process::{Isolation, Plan, Runner, Sandbox, free_space};
+use crate::sys::{Isolation, Plan, Runner, Sandbox, free_space};
 
 pub const LIMITS: Limits =
     Limits { stack: Some(64 * MIB), ..Limits::new(Duration::from_secs(120), 4096 * MIB) };

@@ -25,7 +25,7 @@ pub use toolchain::{Toolchain, on_path};
 
 use crate::cache::Cache;
 use crate::model::Program;
-use crate::process::{Cancel, Isolation};
+use crate::sys::{Cancel, Isolation};
 
 /// The compiler's own text. It is the program's fault, where any other error is the judge's.
 #[derive(Debug)]

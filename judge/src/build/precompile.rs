@@ -18,7 +18,7 @@ use super::template::word;
 use super::{Builder, Toolchain, compile, deps, outline};
 use crate::cache::{Cache, Entry, Key, Made};
 use crate::model::{Language, MIB};
-use crate::process::{Cancel, Runner, own_executable};
+use crate::sys::{Cancel, Runner, own_executable};
 
 /// `judge --precompile JOB` is the background process.
 pub const PRECOMPILE_FLAG: &str = "--precompile";

@@ -17,7 +17,7 @@ use crate::cache::{Key, Made, stamp};
 use crate::check::Content;
 use crate::model::text::{excerpt, visible};
 use crate::model::{Language, Limits, MIB, Words, usage};
-use crate::process::{Plan, Runner};
+use crate::sys::{Plan, Runner};
 
 /// What makes a version manager choose another toolchain: variables, files in the working folder
 /// or above it, and files in the home folder.

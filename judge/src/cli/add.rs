@@ -13,7 +13,7 @@ use crate::engine::Engine;
 use crate::load::Target;
 use crate::model::text::visible_line;
 use crate::model::{Case, Data, OrUsage, Problem, Program, usage};
-use crate::report::{console, contest};
+use crate::ui::{console, contest};
 use crate::workflow::add::{Slot, output_of, spool, store_answer};
 use crate::workflow::store;
 use crate::workflow::validate::validate_cases;

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::judging::Judging;
 use crate::model::Verdict;
 use crate::model::text::visible_line;
-use crate::report::{Progress, Verbosity, console, describe};
+use crate::ui::{Progress, Verbosity, console, describe};
 use crate::workflow::bundle::{self, Checked};
 
 /// The largest source that Codeforces takes.

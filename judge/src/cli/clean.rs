@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::exit::Exit;
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::text::size;
-use crate::report::console;
+use crate::ui::console;
 
 /// Empty the cache of builds; your own files stay as they are
 #[derive(Debug, clap::Args)]

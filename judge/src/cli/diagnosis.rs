@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::engine::{Engine, Task};
 use crate::load::Loader;
 use crate::model::Judgement;
-use crate::report::{Progress, Verbosity, console};
+use crate::ui::{Progress, Verbosity, console};
 use crate::workflow::diagnose::diagnose;
 
 #[derive(Debug, clap::Args)]

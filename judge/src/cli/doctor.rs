@@ -8,8 +8,8 @@ use super::exit::Exit;
 use super::judging::Judging;
 use crate::build::Builder;
 use crate::model::text::size;
-use crate::process::{self, Cancel, Isolation};
-use crate::report::{console, overview};
+use crate::sys::{self, Cancel, Isolation};
+use crate::ui::{console, overview};
 
 /// Show the toolchains found, how to get the others, and what this machine can enforce
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,7 @@ impl Args {
                 .chain(gaps)
                 .collect::<Vec<_>>()
         };
-        let gaps = process::isolation_gaps();
+        let gaps = sys::isolation_gaps();
         let isolation = match gaps[..] {
             [] => "full: files and signals (Landlock), network and other processes (seccomp)",
             _ => "partial: a scratch folder and a clean environment",
@@ -51,7 +51,7 @@ impl Args {
             section(
                 "Limits",
                 "CPU time, idle time, memory, stack and output, for all threads and children",
-                process::LIMIT_GAPS,
+                sys::LIMIT_GAPS,
             ),
             section("Isolation", isolation, &gaps),
             section("Cache", &usage, &[]),

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use crate::model::{Judgement, UsageError, Verdict};
-use crate::report::console;
+use crate::ui::console;
 
 /// When several apply, the last in this list wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

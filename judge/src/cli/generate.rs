@@ -11,8 +11,8 @@ use super::exit::Exit;
 use super::judging::Judging;
 use crate::load;
 use crate::model::{OrUsage, Problem, Validator, usage};
-use crate::report::{Verbosity, console};
 use crate::spec::LARGEST;
+use crate::ui::{Verbosity, console};
 use crate::workflow::stress::{Inputs, Recipe, save};
 
 /// Print or save generated inputs

@@ -16,8 +16,8 @@ use crate::build::Builder;
 use crate::engine::{Engine, StopAfter, Task};
 use crate::load::{self, CheckerChoice, Loader, PROFILES, Settings, Target};
 use crate::model::{Expectation, Problem, Protocol, parse_size, parse_time, usage};
-use crate::process::{self, Cancel, Isolation};
-use crate::report::console;
+use crate::sys::{self, Cancel, Isolation};
+use crate::ui::console;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Judging")]
@@ -103,7 +103,7 @@ impl Judging {
     /// Says once what this machine cannot isolate.
     pub fn engine(&self, loader: &Loader) -> Result<Engine> {
         let isolation = loader.settings.isolation.unwrap_or_default();
-        match (isolation, process::isolation_gaps().join("; ")) {
+        match (isolation, sys::isolation_gaps().join("; ")) {
             (Isolation::Off, _) => {}
             (_, gaps) if gaps.is_empty() => {}
             (Isolation::Auto, gaps) => {

@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::judging::Judging;
 use crate::model::Problem;
 use crate::model::text::visible_line;
-use crate::report::{Verbosity, console, overview};
+use crate::ui::{Verbosity, console, overview};
 
 /// Show the problems, their limits and how many cases they have
 #[derive(Debug, clap::Args)]

@@ -8,8 +8,8 @@ use super::exit::Exit;
 use super::new::Template;
 use crate::build::Builder;
 use crate::load::{Loader, Target};
-use crate::process::Cancel;
-use crate::report::{console, contest};
+use crate::sys::Cancel;
+use crate::ui::{console, contest};
 use crate::workflow::listen::{Importer, Post, Server};
 use crate::workflow::scaffold;
 

@@ -34,8 +34,8 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGINT;
 
 use crate::build::{PRECOMPILE_FLAG, precompile};
-use crate::process::{HELPER_FLAG, serve};
-use crate::report::Verbosity;
+use crate::sys::{HELPER_FLAG, serve};
+use crate::ui::Verbosity;
 use exit::Exit;
 
 /// Will the online judge accept this file, and if not, why?

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::exit::Exit;
 use crate::load::{Loader, Settings, same_name};
 use crate::model::usage;
-use crate::report::{console, contest};
+use crate::ui::{console, contest};
 use crate::workflow::scaffold::{self, Draft};
 
 /// Start problems from a template, and the workspace if there is none

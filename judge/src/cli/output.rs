@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::model::{Judgement, usage};
-use crate::report::{Html, Json, Junit, Reporter};
+use crate::ui::{Html, Json, Junit, Reporter};
 
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reports")]

@@ -6,7 +6,7 @@ use super::exit::{Exit, Outcome};
 use crate::engine::Engine;
 use crate::load::Target;
 use crate::model::text::count;
-use crate::report::{Progress, Verbosity, console};
+use crate::ui::{Progress, Verbosity, console};
 use crate::workflow::prepare::{Status, prepare};
 
 /// Makes the tests that are missing, and derives the time limits that are not stated.

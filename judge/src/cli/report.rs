@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::exit::{Exit, Outcome};
 use super::output::Output;
 use crate::model::{OrUsage, usage};
-use crate::report::{Reporter, Roster, Terminal, Verbosity, console};
+use crate::ui::{Reporter, Roster, Terminal, Verbosity, console};
 use crate::workflow::merge::Merger;
 
 /// Merge --json results into any report, and check that no share is missing

@@ -13,7 +13,7 @@ use super::series::{Audience, LongRun};
 use crate::engine::Task;
 use crate::load::Target;
 use crate::model::usage;
-use crate::report::{Roster, Terminal, Verbosity};
+use crate::ui::{Roster, Terminal, Verbosity};
 use crate::workflow::series::Series;
 
 pub const EXAMPLES: &str = "Examples:

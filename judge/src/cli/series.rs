@@ -12,7 +12,7 @@ use crate::cache::Key;
 use crate::engine::{Event, Task};
 use crate::model::text::count;
 use crate::model::{Judgement, usage};
-use crate::report::{Progress, Reporter, Verbosity, console};
+use crate::ui::{Progress, Reporter, Verbosity, console};
 use crate::workflow::partition::{Partition, Portion};
 use crate::workflow::resume::Journal;
 use crate::workflow::series::Series;

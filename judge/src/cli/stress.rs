@@ -16,9 +16,9 @@ use crate::load::{self, Target};
 use crate::model::{
     Case, Expectation, Judgement, OrUsage, Problem, Solution, Verdict, parse_time, usage,
 };
-use crate::report::stress::{Meter, Report};
-use crate::report::{Json, Progress, Reporter, Terminal, Verbosity, console};
 use crate::spec::LARGEST;
+use crate::ui::stress::{Meter, Report};
+use crate::ui::{Json, Progress, Reporter, Terminal, Verbosity, console};
 use crate::workflow::prepare::prepare;
 use crate::workflow::stress::{Inputs, Search, Sizes, Stress, save};
 

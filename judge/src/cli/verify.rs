@@ -10,8 +10,8 @@ use super::output::Output;
 use super::prepare;
 use super::series::{Audience, LongRun};
 use crate::engine::Task;
-use crate::report::verify::{Sheet, complaints, fault};
-use crate::report::{Verbosity, console};
+use crate::ui::verify::{Sheet, complaints, fault};
+use crate::ui::{Verbosity, console};
 use crate::workflow::series::Series;
 use crate::workflow::verify;
 

@@ -10,7 +10,7 @@ use super::judging::{Judging, Selection};
 use crate::engine::Task;
 use crate::load::Target;
 use crate::model::{CaseResult, Problem};
-use crate::report::{Json, Progress, Reporter, Terminal, Verbosity, console, contest};
+use crate::ui::{Json, Progress, Reporter, Terminal, Verbosity, console, contest};
 use crate::workflow::watch::{Round, watch};
 
 /// Judge again on every save of a source, anything it includes, or a case

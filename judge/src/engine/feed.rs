@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::check::{Content, Tidy};
 use crate::model::MIB;
-use crate::process::Runner;
+use crate::sys::Runner;
 
 /// Up to this size, a copy is cheaper than letting an isolated program reopen the original.
 const ALWAYS_COPIED: u64 = MIB;

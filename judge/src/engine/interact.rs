@@ -16,7 +16,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::tool::TOOL_OUTPUT;
 use super::transcript::Transcript;
 use crate::model::{Execution, Limits, Stop};
-use crate::process::{Activity, Runner, TICK};
+use crate::sys::{Activity, Runner, TICK};
 
 /// How much one side may write ahead of the other's reading, before it has to wait.
 const BACKLOG: usize = 16 << 20;

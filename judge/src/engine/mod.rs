@@ -29,7 +29,7 @@ pub use tool::{Session, TOOL_OUTPUT, Tool};
 use crate::build::{Artifact, Builder, CompileError};
 use crate::model::Program;
 use crate::model::text::excerpt;
-use crate::process::Cancel;
+use crate::sys::Cancel;
 use cores::Cores;
 
 #[derive(Debug, Clone)]

@@ -8,7 +8,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use crate::process::Cancel;
+use crate::sys::Cancel;
 
 /// Does jobs `0..count` on up to `workers` threads, this one among them.
 ///

@@ -12,7 +12,7 @@ use super::{Session, feed};
 use crate::check::Content;
 use crate::model::text::{excerpt, visible};
 use crate::model::{Claim, Ending, Execution, Protocol, Verdict};
-use crate::process::Runner;
+use crate::sys::Runner;
 
 /// A case's texts. The referee gets copies, so it needs no access to the user's files.
 pub struct Papers<'a> {

@@ -9,7 +9,7 @@ use super::{Engine, feed};
 use crate::build::Artifact;
 use crate::check::Content;
 use crate::model::{Data, Execution, Limits, MIB, Problem};
-use crate::process::{Cancel, Isolation, Plan, Runner, Sandbox};
+use crate::sys::{Cancel, Isolation, Plan, Runner, Sandbox};
 
 /// How much a program other than a solution may write.
 pub const TOOL_OUTPUT: u64 = 256 * MIB;

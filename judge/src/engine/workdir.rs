@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::{Session, TOOL_OUTPUT, feed};
 use crate::check::Content;
 use crate::model::{Case, Execution, Validator};
-use crate::process::Runner;
+use crate::sys::Runner;
 
 impl Session<'_> {
     /// The runner, with nothing in its scratch folder but what `folders` and the case's own hold.

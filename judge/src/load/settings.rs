@@ -18,7 +18,7 @@ use crate::model::{
     Checker, Comparison, Data, Language, MIB, Problem, Protocol, Referee, Signature, parse_size,
     parse_time,
 };
-use crate::process::Isolation;
+use crate::sys::Isolation;
 
 pub const PROFILES: [&str; 4] = ["codeforces", "atcoder", "kattis", "domjudge"];
 

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::cache::{Key, stamp};
 use crate::engine::{Engine, Task};
 use crate::model::{Case, CaseRules, Data, Problem, Program};
-use crate::process::Isolation;
+use crate::sys::Isolation;
 
 /// A hash of settings and files, which can tell whether the files have changed since.
 #[derive(Clone)]

@@ -9,13 +9,13 @@ use crate::kit::repository;
 /// A module may use only those in later rows.
 const LAYERS: &[&[&str]] = &[
     &["cli"],
-    &["report"],
+    &["ui"],
     &["workflow"],
     &["engine"],
     &["load"],
     &["build"],
     &["bundle", "spec", "check", "cache"],
-    &["process"],
+    &["sys"],
     &["model"],
 ];
 
@@ -78,9 +78,9 @@ fn imports_point_down() {
 fn only_the_process_layer_is_unsafe_and_only_the_top_prints() {
     for (module, path, words) in sources() {
         let uses = |word: &str| words.iter().any(|used| used == word);
-        assert!(module == "process" || !uses("unsafe") && !uses("unsafe_code"), "{path}");
+        assert!(module == "sys" || !uses("unsafe") && !uses("unsafe_code"), "{path}");
         assert!(
-            ["cli", "report"].contains(&&*module)
+            ["cli", "ui"].contains(&&*module)
                 || !["println", "eprintln", "colored"].into_iter().any(uses),
             "{path}"
         );

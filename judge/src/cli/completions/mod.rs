@@ -13,7 +13,7 @@ use super::judging::Judging;
 use crate::load::{Loader, Settings};
 use crate::model::Comparison;
 use crate::model::text::visible_line;
-use crate::report::console;
+use crate::ui::console;
 
 /// Print a script that completes commands, flags, problems and cases
 #[derive(Debug, clap::Args)]

@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::engine::{Engine, Event, Task};
 use crate::load::{self, Loader, Target, visible_entries};
 use crate::model::{CaseResult, Judgement, Problem, Program};
-use crate::process::Cancel;
+use crate::sys::Cancel;
 
 const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tpp"];
 

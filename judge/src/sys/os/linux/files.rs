@@ -10,7 +10,7 @@ use landlock::{
 };
 use rustix::fs::FileType;
 
-use crate::process::Sandbox;
+use crate::sys::Sandbox;
 
 /// The newest interface whose rights are used. An older kernel gets those that it knows.
 const INTERFACE: ABI = ABI::V6;

@@ -8,8 +8,8 @@ use std::time::Duration;
 use rustix::param::clock_ticks_per_second;
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
-use crate::process::Activity;
-use crate::process::os::Sample;
+use crate::sys::Activity;
+use crate::sys::os::Sample;
 
 pub fn sample(helper: Pid) -> Sample {
     let processes = descendants(helper);

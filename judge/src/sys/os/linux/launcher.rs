@@ -12,8 +12,8 @@ use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 use super::files::FileRules;
 use super::syscalls;
 use super::tree::peak_memory;
-use crate::process::Plan;
-use crate::process::os::{Child, unblock_signals};
+use crate::sys::Plan;
+use crate::sys::os::{Child, unblock_signals};
 
 const CHILD_STACK: usize = 64 * 1024;
 

@@ -14,7 +14,7 @@ use rustix::net::RecvFlags;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, waitid};
 
 use super::{Child, Sample};
-use crate::process::{Activity, Plan};
+use crate::sys::{Activity, Plan};
 
 pub const TICK: Duration = Duration::from_millis(40);
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();

@@ -12,7 +12,7 @@ use seccompiler::{
     SeccompRule, TargetArch, apply_filter, sock_filter,
 };
 
-use crate::process::Sandbox;
+use crate::sys::Sandbox;
 
 /// Ways to the network, to other processes, and to state that would outlast a run.
 const FORBIDDEN: &[c_long] = &[
