@@ -32,8 +32,13 @@ pub fn supply(
     }
     let crates = Crates::find(&program.path, &program.include);
     let toolchain = builder.toolchain(language)?;
-    let mut shelf =
-        Shelf { builder, language, toolchain: &toolchain, crates: &crates, built: BTreeMap::new() };
+    let mut libraries = Libraries {
+        builder,
+        language,
+        toolchain: &toolchain,
+        crates: &crates,
+        built: BTreeMap::new(),
+    };
     let mut used = BTreeMap::new();
     loop {
         let CompileError(text) = error.downcast()?;
@@ -44,12 +49,12 @@ pub fn supply(
         if used.len() == known {
             return Err(explained(text, &crates.direct, &crates.unreadable));
         }
-        match compile(shelf.flags(&used)?) {
+        match compile(libraries.flags(&used)?) {
             Ok(()) => break,
             Err(next) => error = next,
         }
     }
-    let sources = shelf.built.values().flatten().flat_map(|entry| &entry.record);
+    let sources = libraries.built.values().flatten().flat_map(|entry| &entry.record);
     Ok(sources.chain(&crates.consulted).cloned().collect())
 }
 
@@ -74,7 +79,7 @@ fn explained(errors: String, dependencies: &Dependencies, unreadable: &[String])
 }
 
 /// The libraries of one build.
-struct Shelf<'a> {
+struct Libraries<'a> {
     builder: &'a Builder,
     language: &'a Language,
     toolchain: &'a Toolchain,
@@ -83,7 +88,7 @@ struct Shelf<'a> {
     built: BTreeMap<LibraryId, Option<Entry<Vec<PathBuf>>>>,
 }
 
-impl Shelf<'_> {
+impl Libraries<'_> {
     /// Builds the libraries, and returns the flags that offer them under these names.
     fn flags(&mut self, libraries: &BTreeMap<&str, LibraryId>) -> Result<Vec<String>> {
         let mut flags = Vec::new();

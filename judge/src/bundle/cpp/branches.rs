@@ -4,17 +4,18 @@
 use std::collections::HashMap;
 
 use super::lex::is_word;
-use crate::bundle::Keep;
+use crate::bundle::output::Keep;
 
 /// Macros of some compilers or judges whose names are not marked by a leading underscore.
 const PLATFORM_MACROS: [&str; 6] = ["ATCODER", "EVAL", "NDEBUG", "WIN32", "linux", "unix"];
 
+#[derive(Default)]
 pub struct Branches {
     open: Vec<Conditional>,
     macros: HashMap<String, Macro>,
     branches_seen: usize,
     /// Whether a macro that nothing defines, such as `LOCAL`, is taken to be undefined.
-    trusts_absence: bool,
+    assumes_undefined: bool,
 }
 
 struct Conditional {
@@ -34,13 +35,8 @@ struct Macro {
 
 impl Branches {
     pub fn new(keep: Keep) -> Self {
-        let mut branches = Self {
-            open: Vec::new(),
-            macros: HashMap::new(),
-            branches_seen: 0,
-            trusts_absence: keep == Keep::Used,
-        };
-        if branches.trusts_absence {
+        let mut branches = Self { assumes_undefined: keep == Keep::Used, ..Self::default() };
+        if branches.assumes_undefined {
             branches.set("ONLINE_JUDGE", Some(&["1".into()]));
         }
         branches
@@ -51,8 +47,7 @@ impl Branches {
     }
 
     pub fn is_on(&self) -> Option<bool> {
-        let each = self.open.iter().map(|conditional| conditional.is_on);
-        each.fold(Some(true), and)
+        self.open.iter().map(|conditional| conditional.is_on).fold(Some(true), and)
     }
 
     pub fn follow(&mut self, directive: &str, rest: &[String]) {
@@ -94,10 +89,8 @@ impl Branches {
     }
 
     /// An include guard is the header's own, even if its name looks like the compiler's.
-    pub fn claim(&mut self, name: &str) {
-        let (value, branch) = (None, None);
-        let entry = self.macros.entry(name.into());
-        entry.or_insert(Macro { value, branch });
+    pub fn declare_guard(&mut self, name: &str) {
+        self.macros.entry(name.into()).or_insert(Macro { value: None, branch: None });
     }
 
     pub fn is_defined(&self, name: &str) -> Option<bool> {
@@ -108,7 +101,7 @@ impl Branches {
     pub fn value(&self, name: &str) -> Option<Option<&[String]>> {
         let Some(known) = self.macros.get(name) else {
             let may_be_built_in = name.starts_with('_') || PLATFORM_MACROS.contains(&name);
-            return (self.trusts_absence && !may_be_built_in).then_some(None);
+            return (self.assumes_undefined && !may_be_built_in).then_some(None);
         };
         let is_open = |branch| self.open.iter().any(|each| each.branch == branch);
         let holds_here = known.branch.is_none_or(is_open);

@@ -1,12 +1,11 @@
 //! One C or C++ file, and how it guards against being included twice.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::lex::{self, Piece};
-use crate::bundle::check_size;
+use crate::bundle::sources::Sources;
 
 pub struct Header {
     pub text: Vec<u8>,
@@ -22,10 +21,8 @@ pub enum Guard {
 }
 
 impl Header {
-    pub fn read(file: &Path) -> Result<Self> {
-        let failed = || format!("cannot read {}", file.display());
-        check_size(fs::metadata(file).with_context(failed)?.len() as usize, file)?;
-        let bytes = fs::read(file).with_context(failed)?;
+    pub fn read(file: &Path, sources: &mut Sources) -> Result<Self> {
+        let bytes = sources.read(file)?;
         ensure!(
             !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]),
             "{} is UTF-16; save it as UTF-8",

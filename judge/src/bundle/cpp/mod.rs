@@ -16,33 +16,31 @@ use self::branches::Branches;
 use self::header::{Guard, Header, is_pragma_once};
 use self::lex::Piece;
 use self::unused::Unused;
-use super::{Bundle, Keep, check_size, licence};
+use super::licence;
+use super::output::{Bundle, Keep};
+use super::sources::Sources;
 
 /// GCC's limit.
 const MAX_DEPTH: usize = 200;
 
 pub fn bundle(solution: &Path, include: &[PathBuf], keep: Keep) -> Result<Bundle> {
     let mut paster = Paster::run(solution, include, keep, Unused::new())?;
-    let sources = std::mem::take(&mut paster.sources);
+    let sources = std::mem::take(&mut paster.sources.files);
     if keep == Keep::Used {
         let unused = unused::find(&paster.headers, &paster.kept);
         paster = Paster::run(solution, include, keep, unused)?;
     }
-    let files = paster.libraries.iter().flat_map(|f| licence::files_in(f));
-    let notices = files.map(|file| {
+    paster.end_line();
+    for file in paster.libraries.iter().flat_map(|folder| licence::files_in(folder)) {
         let library = file.parent().and_then(Path::file_name).unwrap_or_default();
         let title = format!("The licence of {}:", library.display());
-        licence::comment(&[vec![title], licence::quote(&file)].concat())
-    });
-    let notices: Vec<_> = notices.collect();
-    paster.end_line();
-    for notice in notices {
-        paster.text.push(b'\n');
-        paster.text.extend(notice.bytes());
+        let notice = licence::comment(&[vec![title], licence::quote(&file)].concat());
+        paster.text.extend(format!("\n{notice}").bytes());
     }
     Ok(Bundle::new(paster.text, sources))
 }
 
+#[derive(Default)]
 struct Paster<'a> {
     include: &'a [PathBuf],
     /// Headers of which only the includes are wanted.
@@ -51,7 +49,9 @@ struct Paster<'a> {
     text: Vec<u8>,
     /// By real path, so that a header is the same by any route.
     headers: BTreeMap<PathBuf, Rc<Header>>,
-    sources: Vec<PathBuf>,
+    sources: Sources,
+    /// Counts a header each time that it is pasted.
+    pasted: Sources,
     /// Files that cannot be dropped because of where they stand or what they include.
     kept: BTreeSet<PathBuf>,
     /// The include folders that supplied a header.
@@ -59,24 +59,11 @@ struct Paster<'a> {
     /// The system's headers and the empty namespaces that need not be written again.
     written: BTreeSet<String>,
     open_braces: isize,
-    bytes_read: usize,
 }
 
 impl<'a> Paster<'a> {
     fn run(file: &Path, include: &'a [PathBuf], keep: Keep, unused: Unused) -> Result<Self> {
-        let mut paster = Self {
-            include,
-            unused,
-            branches: Branches::new(keep),
-            text: Vec::new(),
-            headers: BTreeMap::new(),
-            sources: Vec::new(),
-            kept: BTreeSet::new(),
-            libraries: BTreeSet::new(),
-            written: BTreeSet::new(),
-            open_braces: 0,
-            bytes_read: 0,
-        };
+        let mut paster = Self { include, unused, branches: Branches::new(keep), ..Self::default() };
         paster.paste(file, 0)?;
         Ok(paster)
     }
@@ -90,23 +77,21 @@ impl<'a> Paster<'a> {
             real.display()
         );
         if !self.headers.contains_key(&real) {
-            let header = Rc::new(Header::read(file)?);
-            self.headers.insert(real.clone(), header);
-            self.sources.push(real.clone());
+            self.headers.insert(real.clone(), Rc::new(Header::read(file, &mut self.sources)?));
         }
         let header = self.headers[&real].clone();
         if depth == 0 || self.open_braces != 0 {
             self.kept.insert(real.clone());
         }
 
-        let number = self.sources.iter().position(|source| *source == real);
+        let number = self.sources.files.iter().position(|source| *source == real);
         let once = format!("BUNDLED_HEADER_{}", number.unwrap_or_default());
         let guard = match &header.guard {
             Guard::None => return self.paste_pieces(file, &real, &header, depth),
             Guard::PragmaOnce => &once,
             Guard::Macro(name) => name,
         };
-        self.branches.claim(guard);
+        self.branches.declare_guard(guard);
         let was_pasted = self.branches.is_defined(guard);
         if was_pasted == Some(true) {
             return Ok(());
@@ -116,8 +101,7 @@ impl<'a> Paster<'a> {
         let is_certain = was_pasted.is_some() && self.branches.is_on().is_some();
         let needs_guard = *guard == once && !is_certain && !self.unused.contains_key(&real);
         if needs_guard {
-            let opening = format!("#ifndef {once}\n#define {once}\n");
-            self.text.extend(opening.bytes());
+            self.text.extend(format!("#ifndef {once}\n#define {once}\n").bytes());
         }
         if *guard == once {
             self.branches.set(guard, Some(&[]));
@@ -140,9 +124,7 @@ impl<'a> Paster<'a> {
         header: &Header,
         depth: usize,
     ) -> Result<()> {
-        // Even an empty file counts, so that a multiplying include is refused quickly.
-        self.bytes_read += header.text.len().max(512);
-        check_size(self.bytes_read, file)?;
+        self.pasted.count(header.text.len(), file)?;
         let is_used = !self.unused.contains_key(real);
         let own_level = usize::from(matches!(header.guard, Guard::Macro(_)));
         let outer_level = self.branches.depth() + own_level;

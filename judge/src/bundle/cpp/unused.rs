@@ -1,7 +1,7 @@
 //! Finds the headers that declare nothing that the solution mentions, as most of `atcoder/all`.
 //!
-//! C++ cannot be read without compiling it, so this skims. A header stays if it might matter
-//! without being named, or if the skimming loses its way.
+//! C++ cannot be read without compiling it, so this reads roughly. A header stays if it might matter
+//! without being named, or if the reading fails.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

@@ -14,14 +14,12 @@ impl Cfg<'_> {
     pub fn disables(self, attributes: &[Attribute]) -> bool {
         attributes.iter().any(|attribute| {
             let path = attribute.path();
-            path.is_ident("test")
-                || path.is_ident("bench")
-                || self.verdict(attribute) == Some(false)
+            path.is_ident("test") || path.is_ident("bench") || self.value(attribute) == Some(false)
         })
     }
 
     /// The value of a `#[cfg(...)]`, if `attribute` is one and it is settled.
-    pub fn verdict(self, attribute: &Attribute) -> Option<bool> {
+    pub fn value(self, attribute: &Attribute) -> Option<bool> {
         let is_cfg = attribute.path().is_ident("cfg");
         self.holds(arguments(&attribute.meta).first().filter(|_| is_cfg)?)
     }

@@ -19,8 +19,7 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn new(text: &'a str) -> Self {
-        let changes = Vec::new();
-        Self { text, changes }
+        Self { text, changes: Vec::new() }
     }
 
     pub fn original(&self, span: Span) -> &'a str {

@@ -3,10 +3,9 @@
 //! A file that cannot be found is left to the compiler, which knows whether it is needed.
 //! Nothing is indented: that would change multi-line strings, and spend the judge's size limit.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use proc_macro2::Literal;
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
@@ -14,30 +13,23 @@ use syn::{Attribute, Expr, ImplItem, Item, ItemMod, LitStr, Meta};
 
 use super::cfg::Cfg;
 use super::edit::{Edits, Span, span};
-use super::tokens::{Token, is_macro_call, near, tokenize};
+use super::tokens::{Token, is_macro_call, near, parse};
 use crate::bundle::cargo::Library;
-use crate::bundle::check_size;
+use crate::bundle::sources::Sources;
 
 /// `library` is the crate that `root` opens, or `None` for the solution.
-pub fn inline(root: &Path, library: Option<&Library>, read: &mut Vec<PathBuf>) -> Result<String> {
-    let mut inliner = Inliner {
-        library,
-        cfg: Cfg(library.map(|library| &library.features)),
-        read,
-        open: Vec::new(),
-        bytes: 0,
-    };
-    let text = inliner.file(root, Folder::of(root), Form::Items(""))?;
-    Ok(text.unwrap_or_default())
+pub fn inline(root: &Path, library: Option<&Library>, sources: &mut Sources) -> Result<String> {
+    let cfg = Cfg(library.map(|library| &library.features));
+    let mut inliner = Inliner { library, cfg, sources, open: Vec::new() };
+    Ok(inliner.file(root, Folder::of(root), Form::Items(""))?.unwrap_or_default())
 }
 
 struct Inliner<'a> {
     library: Option<&'a Library>,
     cfg: Cfg<'a>,
-    read: &'a mut Vec<PathBuf>,
+    sources: &'a mut Sources,
     /// The files being pasted, outermost first.
     open: Vec<PathBuf>,
-    bytes: usize,
 }
 
 enum Form<'a> {
@@ -75,22 +67,9 @@ impl Folder {
 }
 
 impl Inliner<'_> {
-    fn bytes(&mut self, file: &Path) -> Result<Vec<u8>> {
-        let failed = || format!("cannot read {}", file.display());
-        self.bytes += fs::metadata(file).with_context(failed)?.len() as usize;
-        check_size(self.bytes, file)?;
-        self.read.push(file.canonicalize().with_context(failed)?);
-        fs::read(file).with_context(failed)
-    }
-
-    fn text(&mut self, file: &Path) -> Result<String> {
-        let text = String::from_utf8(self.bytes(file)?);
-        text.with_context(|| format!("{} is not UTF-8", file.display()))
-    }
-
     /// `None` if the file switches itself off, as with `#![cfg(test)]`.
     fn file(&mut self, file: &Path, folder: Folder, form: Form) -> Result<Option<String>> {
-        let text = self.text(file)?.replace("\r\n", "\n");
+        let text = self.sources.read_text(file)?.replace("\r\n", "\n");
         let mut text = text.trim_start_matches('\u{feff}');
         if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
             text = &text[text.find('\n').unwrap_or(text.len())..];
@@ -101,8 +80,9 @@ impl Inliner<'_> {
         let located = |error: syn::Error| anyhow!("{shown}:{}: {error}", error.span().start().line);
 
         self.open.push(real);
-        let mut pass = Pass {
-            inliner: self,
+        let cfg = self.cfg;
+        let mut inliner = FileInliner {
+            parent: self,
             file,
             folder,
             edits: Edits::new(text),
@@ -112,33 +92,33 @@ impl Inliner<'_> {
         let mut enabled = true;
         match form {
             Form::Expression => {
-                let tree = syn::parse_str(text).map_err(located)?;
-                pass.tokens = tokenize(text)?;
-                pass.visit_expr(&tree);
+                let tree;
+                (tree, inliner.tokens) = parse(text).map_err(located)?;
+                inliner.visit_expr(&tree);
             }
             Form::Items(attributes) => {
-                let tree: syn::File = syn::parse_str(text).map_err(located)?;
-                pass.tokens = tokenize(text)?;
-                enabled = !pass.inliner.cfg.disables(&tree.attrs);
+                let tree: syn::File;
+                (tree, inliner.tokens) = parse(text).map_err(located)?;
+                enabled = !cfg.disables(&tree.attrs);
                 for item in tree.items.iter().filter(|_| !attributes.is_empty()) {
-                    if !pass.inliner.cfg.disables(attributes_of(item)) {
-                        pass.edits.insert(span(item).start, attributes);
+                    if !cfg.disables(attributes_of(item)) {
+                        inliner.edits.insert(span(item).start, attributes);
                     }
                 }
                 if enabled {
-                    pass.visit_file(&tree);
+                    inliner.visit_file(&tree);
                 }
             }
         }
-        let text = enabled.then(|| pass.finish()).transpose();
+        let text = enabled.then(|| inliner.finish()).transpose();
         self.open.pop();
         text
     }
 }
 
 /// The work on one file.
-struct Pass<'a, 'b> {
-    inliner: &'a mut Inliner<'b>,
+struct FileInliner<'a, 'b> {
+    parent: &'a mut Inliner<'b>,
     file: &'a Path,
     folder: Folder,
     edits: Edits<'a>,
@@ -146,10 +126,10 @@ struct Pass<'a, 'b> {
     outcome: Result<()>,
 }
 
-impl<'ast> Visit<'ast> for Pass<'_, '_> {
+impl<'ast> Visit<'ast> for FileInliner<'_, '_> {
     fn visit_item(&mut self, item: &'ast Item) {
         let attributes = attributes_of(item);
-        if self.inliner.cfg.disables(attributes) {
+        if self.parent.cfg.disables(attributes) {
             return self.edits.remove_item(span(item), attributes);
         }
         if self.outcome.is_ok() {
@@ -164,7 +144,7 @@ impl<'ast> Visit<'ast> for Pass<'_, '_> {
 
     fn visit_item_mod(&mut self, module: &'ast ItemMod) {
         let name = module.ident.unraw().to_string();
-        let inner = match self.inliner.cfg.paths(&module.attrs).first() {
+        let inner = match self.parent.cfg.paths(&module.attrs).first() {
             Some((path, _)) => self.folder.for_paths.join(path),
             None => self.folder.for_children.join(name),
         };
@@ -175,7 +155,7 @@ impl<'ast> Visit<'ast> for Pass<'_, '_> {
 
     fn visit_impl_item(&mut self, item: &'ast ImplItem) {
         match item {
-            ImplItem::Fn(method) if self.inliner.cfg.disables(&method.attrs) => {
+            ImplItem::Fn(method) if self.parent.cfg.disables(&method.attrs) => {
                 self.edits.remove_item(span(item), &method.attrs);
             }
             _ => visit::visit_impl_item(self, item),
@@ -185,16 +165,16 @@ impl<'ast> Visit<'ast> for Pass<'_, '_> {
     fn visit_attribute(&mut self, attribute: &'ast Attribute) {
         let from_file = matches!(&attribute.meta, Meta::NameValue(pair) if matches!(pair.value, Expr::Macro(_)));
         let is_readme = from_file && attribute.path().is_ident("doc");
-        if is_readme || self.inliner.cfg.verdict(attribute) == Some(true) {
+        if is_readme || self.parent.cfg.value(attribute) == Some(true) {
             self.edits.remove(span(attribute));
         }
     }
 }
 
-impl Pass<'_, '_> {
+impl FileInliner<'_, '_> {
     fn paste_module(&mut self, module: &ItemMod) -> Result<()> {
         let name = &module.ident;
-        let (file, folder) = match self.inliner.cfg.paths(&module.attrs).first() {
+        let (file, folder) = match self.parent.cfg.paths(&module.attrs).first() {
             None => self.folder.child(&name.unraw().to_string()),
             Some((path, condition)) => {
                 ensure!(
@@ -211,7 +191,7 @@ impl Pass<'_, '_> {
         if !file.is_file() {
             return Ok(());
         }
-        let Some(text) = self.inliner.file(&file, folder, Form::Items(""))? else {
+        let Some(text) = self.parent.file(&file, folder, Form::Items(""))? else {
             self.edits.remove_item(span(module), &module.attrs);
             return Ok(());
         };
@@ -234,7 +214,7 @@ impl Pass<'_, '_> {
             let whole = span(call);
             let attributes = self.edits.original(whole.start..span(&call.mac).start);
             let form = Form::Items(attributes);
-            let text = self.inliner.file(&file, Folder::of(&file), form)?;
+            let text = self.parent.file(&file, Folder::of(&file), form)?;
             self.edits.replace(whole, text.unwrap_or_default());
         }
         Ok(())
@@ -256,7 +236,7 @@ impl Pass<'_, '_> {
     /// No one will pass a library's features to the online judge's compiler.
     fn settle_features(&mut self, index: usize) {
         let open = index + 1 + usize::from(is_macro_call(&self.tokens, index));
-        let (Cfg(Some(features)), Some(bracket)) = (self.inliner.cfg, self.tokens.get(open)) else {
+        let (Cfg(Some(features)), Some(bracket)) = (self.parent.cfg, self.tokens.get(open)) else {
             return;
         };
         for window in self.tokens[open..open + bracket.reach].windows(3) {
@@ -277,10 +257,10 @@ impl Pass<'_, '_> {
             return Ok(());
         }
         let value = match self.tokens[index].text {
-            "include_str" => Literal::string(&self.inliner.text(&file)?).to_string(),
-            "include_bytes" => Literal::byte_string(&self.inliner.bytes(&file)?).to_string(),
+            "include_str" => Literal::string(&self.parent.sources.read_text(&file)?).to_string(),
+            "include_bytes" => Literal::byte_string(&self.parent.sources.read(&file)?).to_string(),
             _ => {
-                let text = self.inliner.file(&file, Folder::of(&file), Form::Expression);
+                let text = self.parent.file(&file, Folder::of(&file), Form::Expression);
                 format!("({}\n)", text?.unwrap_or_default().trim_end())
             }
         };
@@ -310,7 +290,7 @@ impl Pass<'_, '_> {
         let part = |(index, token): (usize, &Token)| match token.text {
             "concat" | "env" | "!" | "(" | ")" | "," => Some(String::new()),
             name if near(tokens, index, -3) == "env" => {
-                let folder = self.inliner.library?.folder.to_str()?;
+                let folder = self.parent.library?.folder.to_str()?;
                 (name == "\"CARGO_MANIFEST_DIR\"").then(|| folder.into())
             }
             literal => Some(syn::parse_str::<LitStr>(literal).ok()?.value()),

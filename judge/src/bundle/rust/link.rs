@@ -4,7 +4,6 @@
 //! solution's `use library::name`. So it gets a unique name, and the library re-exports that.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use syn::visit::{self, Visit};
@@ -13,25 +12,21 @@ use syn::{Attribute, ItemExternCrate, ItemMacro, ItemMod};
 use super::edit::{Edits, Span, span};
 use super::inline::inline;
 use super::outline::{Outline, TOP, has_attribute};
-use super::tokens::{Token, is_macro_call, is_word, near, opens_path, tokenize};
+use super::tokens::{Token, is_macro_call, is_word, near, opens_path, parse};
 use crate::bundle::cargo::{Crates, Dependencies, Library, LibraryId};
 use crate::bundle::licence;
+use crate::bundle::sources::Sources;
 
-pub fn link(solution: &str, crates: &Crates, read: &mut Vec<PathBuf>) -> Result<String> {
-    let mut linker = Linker {
-        crates,
-        read,
-        taken: BTreeSet::new(),
-        placed: BTreeMap::new(),
-        appended: String::new(),
-    };
+pub fn link(solution: &str, crates: &Crates, sources: &mut Sources) -> Result<String> {
+    let (taken, placed, appended) = Default::default();
+    let mut linker = Linker { crates, sources, taken, placed, appended };
     let (text, _) = linker.rewrite(solution, None, &crates.direct)?;
     let libraries = linker.appended;
     if libraries.is_empty() {
         return Ok(text);
     }
     // The solution reads best at the top, but its macros would reach into the code below them.
-    let (file, tokens) = (syn::parse_str(&text)?, tokenize(&text)?);
+    let (file, tokens) = parse(&text)?;
     let outline = Outline::of(&file, &tokens);
     let mut macros = outline.modules[TOP].macros.keys();
     let at = match file.items.first() {
@@ -45,7 +40,7 @@ pub fn link(solution: &str, crates: &Crates, read: &mut Vec<PathBuf>) -> Result<
 
 struct Linker<'a> {
     crates: &'a Crates,
-    read: &'a mut Vec<PathBuf>,
+    sources: &'a mut Sources,
     /// The names in use at the top of the file.
     taken: BTreeSet<String>,
     /// `None` while the library is being worked on.
@@ -79,7 +74,7 @@ impl Linker<'_> {
             library.folder.display()
         );
 
-        let text = inline(&library.root, Some(library), self.read)?;
+        let text = inline(&library.root, Some(library), self.sources)?;
         let (text, macros) =
             self.rewrite(&text, Some((library, &module)), &library.dependencies)?;
         let export = |name| format!("\npub use crate::{} as {name};", exported(&module, name));
@@ -92,8 +87,7 @@ impl Linker<'_> {
             text.trim(),
             macros.iter().map(|name| export(name)).collect::<String>(),
         );
-        let path = format!("crate::{module}");
-        let placed = Placed { path, macros };
+        let placed = Placed { path: format!("crate::{module}"), macros };
         self.placed.insert(id, Some(placed.clone()));
         Ok(placed)
     }
@@ -106,8 +100,7 @@ impl Linker<'_> {
         home: Option<(&Library, &str)>,
         dependencies: &Dependencies,
     ) -> Result<(String, BTreeSet<String>)> {
-        let file: syn::File = syn::parse_str(text)?;
-        let tokens = tokenize(text)?;
+        let (file, tokens) = parse(text)?;
         let outline = Outline::of(&file, &tokens);
         let mut found = Declarations::default();
         found.visit_file(&file);

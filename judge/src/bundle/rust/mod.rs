@@ -16,24 +16,25 @@ use std::{panic, thread};
 use anyhow::Result;
 
 use super::cargo::Crates;
-use super::{Bundle, Keep};
+use super::output::{Bundle, Keep};
+use super::sources::Sources;
 
 /// The parser recurses once for each term of a long expression.
 const STACK_BYTES: usize = 512 << 20;
 
 pub fn bundle(solution: &Path, crates: &Crates, keep: Keep) -> Result<Bundle> {
     let passes = || {
-        let mut sources = Vec::new();
+        let mut sources = Sources::default();
         let text = inline::inline(solution, None, &mut sources)?;
         let mut text = link::link(&text, crates, &mut sources)?;
         if keep == Keep::Used {
             text = prune::prune(&text)?;
         }
-        Ok(Bundle::new(text.into_bytes(), sources))
+        Ok(Bundle::new(text.into_bytes(), sources.files))
     };
     thread::scope(|scope| {
-        let roomy = thread::Builder::new().stack_size(STACK_BYTES);
-        let outcome = roomy.spawn_scoped(scope, passes)?.join();
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        let outcome = builder.spawn_scoped(scope, passes)?.join();
         outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }

@@ -112,15 +112,14 @@ impl<'a> Names<'a> {
                     _ => self.look_up(name, id, role),
                 };
                 if path.len() == 1 && matches!(role, Role::Macro | Role::Any) {
-                    let scopes = self.outline.lineage(id);
+                    let scopes = self.outline.ancestors(id);
                     let macros = scopes.filter_map(|id| self.outline.modules[id].macros.get(name));
                     found.extend(macros.flatten().map(Meaning::of));
                 }
                 if found.is_empty() && index > 0 {
                     found.push(Meaning::new(Kind::Unknown, id));
                 }
-                let onward = found.into_iter();
-                onward.map(|each| each.through(&so_far.needs)).collect()
+                found.into_iter().map(|each| each.through(&so_far.needs)).collect()
             };
             meanings = meanings.into_iter().flat_map(step).collect();
         }
@@ -141,13 +140,13 @@ impl<'a> Names<'a> {
 
     /// What `module` can see under `name`, or under any name.
     pub fn in_scope(&self, module: ModuleId, name: Option<&str>) -> Vec<Meaning> {
-        let insiders: Vec<_> = self.outline.lineage(module).collect();
+        let enclosing: Vec<_> = self.outline.ancestors(module).collect();
         let mut found = Vec::new();
         let mut seen = BTreeSet::from([module]);
         let mut pending = vec![(module, BTreeSet::from([module]))];
         while let Some((id, route)) = pending.pop() {
             let source = &self.outline.modules[id];
-            let is_visible = |is_public| is_public || insiders.contains(&id);
+            let is_visible = |is_public| is_public || enclosing.contains(&id);
             let definitions: Vec<_> = match name {
                 Some(name) => source.definitions.get(name).into_iter().flatten().collect(),
                 None => source.definitions.values().flatten().collect(),

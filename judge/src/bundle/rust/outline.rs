@@ -14,6 +14,7 @@ pub const TOP: ModuleId = 0;
 
 pub type Code<'a> = &'a [Token<'a>];
 
+#[derive(Default)]
 pub struct Outline<'a> {
     /// Each after its parent.
     pub modules: Vec<Module<'a>>,
@@ -90,16 +91,7 @@ impl Module<'_> {
 
 impl<'a> Outline<'a> {
     pub fn of(file: &'a syn::File, tokens: Code<'a>) -> Self {
-        let mut outline = Self {
-            modules: vec![Module::default()],
-            imports: Vec::new(),
-            macro_bodies: Vec::new(),
-            trait_members: Vec::new(),
-            use_items: Vec::new(),
-            tokens,
-            current: TOP,
-            in_body: false,
-        };
+        let mut outline = Self { modules: vec![Module::default()], tokens, ..Self::default() };
         outline.visit_file(file);
         outline
     }
@@ -110,7 +102,7 @@ impl<'a> Outline<'a> {
     }
 
     /// `module`, its parent, and so on to the top.
-    pub fn lineage(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+    pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(module), |&each| self.modules[each].parent)
     }
 
@@ -124,12 +116,8 @@ impl<'a> Outline<'a> {
     }
 
     fn define_here(&mut self, name: &syn::Ident, kind: Kind, visibility: &Visibility) {
-        let definition = Definition {
-            kind,
-            home: self.current,
-            is_public: !matches!(visibility, Visibility::Inherited),
-        };
-        self.define(self.current, name.to_string(), definition);
+        let (home, is_public) = (self.current, !matches!(visibility, Visibility::Inherited));
+        self.define(home, name.to_string(), Definition { kind, home, is_public });
     }
 
     fn enter_module(&mut self, item: &'a ItemMod) {
@@ -148,11 +136,8 @@ impl<'a> Outline<'a> {
     }
 
     fn define_macro(&mut self, name: String, item: &syn::ItemMacro) {
-        let definition = Definition {
-            kind: Kind::Macro(self.macro_bodies.len()),
-            home: self.current,
-            is_public: true,
-        };
+        let kind = Kind::Macro(self.macro_bodies.len());
+        let definition = Definition { kind, home: self.current, is_public: true };
         let body = item.mac.delimiter.span().join().byte_range();
         self.macro_bodies.push(within(self.tokens, body));
         if has_attribute(&item.attrs, "macro_export") {
@@ -160,9 +145,8 @@ impl<'a> Outline<'a> {
         }
         let lets_out = |item: &ItemMod| has_attribute(&item.attrs, "macro_use");
         let holds_it = |&id: &ModuleId| !self.modules[id].item.is_some_and(lets_out);
-        let scope = self.lineage(self.current).find(holds_it).unwrap_or(TOP);
-        let macros = &mut self.modules[scope].macros;
-        macros.entry(name).or_default().push(definition);
+        let scope = self.ancestors(self.current).find(holds_it).unwrap_or(TOP);
+        self.modules[scope].macros.entry(name).or_default().push(definition);
     }
 
     fn import(&mut self, tree: &UseTree, mut path: Vec<String>, is_public: bool) {
@@ -186,13 +170,8 @@ impl<'a> Outline<'a> {
         module.bound.extend(name.clone());
         let other_than_crate = name.clone().filter(|name| Some(name) != path.first());
         module.hiding.extend(other_than_crate);
-        self.imports.push(Import {
-            module: self.current,
-            path,
-            name,
-            is_public,
-            start: span(tree).start,
-        });
+        let start = span(tree).start;
+        self.imports.push(Import { module: self.current, path, name, is_public, start });
     }
 
     fn record(&mut self, item: &Item) {

@@ -11,19 +11,18 @@ use syn::UseTree;
 use super::edit::{Edits, span};
 use super::names::{Meaning, Names, Role};
 use super::outline::{Code, Definition, Kind, ModuleId, Outline, TOP};
-use super::tokens::{is_macro_call, is_word, near, opens_path, tokenize};
+use super::tokens::{is_macro_call, is_word, near, opens_path, parse};
 
 /// Attributes that give an item an effect although nothing names it.
 const LINKER_ATTRIBUTES: [&str; 4] =
     ["export_name", "global_allocator", "link_section", "no_mangle"];
 
 pub fn prune(text: &str) -> Result<String> {
-    let file: syn::File = syn::parse_str(text)?;
-    let tokens = tokenize(text)?;
+    let (file, tokens) = parse(text)?;
     let mut outline = Outline::of(&file, &tokens);
     let impls = guess_expansions(&mut outline);
     let names = Names::of(&outline);
-    let live = Search::run(&outline, &names, impls);
+    let live = LiveModules::run(&outline, &names, impls);
 
     let mut edits = Edits::new(text);
     for (id, module) in outline.modules.iter().enumerate() {
@@ -73,9 +72,7 @@ fn guess_expansions<'a>(outline: &mut Outline<'a>) -> Vec<Impl<'a>> {
     let names = Names::of(outline);
     let (mut impls, mut defined) = (Vec::new(), Vec::new());
     for (module, content) in outline.modules.iter().enumerate() {
-        let mut add = |header, arguments| {
-            impls.push(Impl { module, header, arguments });
-        };
+        let mut add = |header, arguments| impls.push(Impl { module, header, arguments });
         content.impls.iter().for_each(|&header| add(header, &[]));
         for &call in &content.calls {
             let bang = call.iter().position(|token| token.text == "!");
@@ -87,7 +84,7 @@ fn guess_expansions<'a>(outline: &mut Outline<'a>) -> Vec<Impl<'a>> {
                 _ => None,
             });
             for code in bodies.chain([arguments]) {
-                let (declared, headers) = skim(code, arguments);
+                let (declared, headers) = declarations(code, arguments);
                 defined.extend(declared.into_iter().map(|each| (module, each)));
                 headers.into_iter().for_each(|each| add(each, arguments));
             }
@@ -101,7 +98,7 @@ fn guess_expansions<'a>(outline: &mut Outline<'a>) -> Vec<Impl<'a>> {
 }
 
 /// The names that the text of a macro declares, and the headers of its `impl`s.
-fn skim<'a>(code: Code<'a>, arguments: Code<'a>) -> (Vec<(&'a str, Kind)>, Vec<Code<'a>>) {
+fn declarations<'a>(code: Code<'a>, arguments: Code<'a>) -> (Vec<(&'a str, Kind)>, Vec<Code<'a>>) {
     let (mut declared, mut headers) = (Vec::new(), Vec::new());
     let mut index = 0;
     while index < code.len() {
@@ -134,7 +131,7 @@ fn words<'a>(code: Code<'a>) -> impl Iterator<Item = &'a str> {
     code.iter().map(|token| token.text).filter(|t| is_word(t))
 }
 
-struct Search<'a> {
+struct LiveModules<'a> {
     outline: &'a Outline<'a>,
     names: &'a Names<'a>,
     live: BTreeSet<ModuleId>,
@@ -145,25 +142,19 @@ struct Search<'a> {
     traits: HashMap<ModuleId, Vec<(usize, Meaning)>>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LiveModules<'a> {
     fn run(outline: &'a Outline, names: &'a Names, impls: Vec<Impl>) -> BTreeSet<ModuleId> {
-        let mut search = Search {
-            outline,
-            names,
-            live: BTreeSet::new(),
-            pending: Vec::new(),
-            expanded: BTreeSet::new(),
-            traits: HashMap::new(),
-        };
-        search.keep(TOP);
+        let (live, pending, expanded, traits) = Default::default();
+        let mut found = LiveModules { outline, names, live, pending, expanded, traits };
+        found.keep(TOP);
         for (id, module) in outline.modules.iter().enumerate() {
             let mut all_words = module.code.iter().flat_map(|code| words(code));
             if all_words.any(|word| LINKER_ATTRIBUTES.contains(&word)) {
-                search.keep(id);
+                found.keep(id);
             }
         }
         let homes = |code, module| {
-            let meanings = search.meanings(code, module).into_iter();
+            let meanings = found.meanings(code, module).into_iter();
             let known = meanings.filter(|meaning| meaning.kind != Kind::Unknown);
             known.map(|meaning| meaning.home).collect::<BTreeSet<_>>()
         };
@@ -172,18 +163,18 @@ impl<'a> Search<'a> {
             .map(|it| (it.module, homes(it.header, it.module), homes(it.arguments, it.module)));
         let impls: Vec<_> = impls.collect();
         loop {
-            while let Some((code, module)) = search.pending.pop() {
-                search.read(code, module);
+            while let Some((code, module)) = found.pending.pop() {
+                found.read(code, module);
             }
-            let live = &search.live;
+            let live = &found.live;
             let missed = impls.iter().find(|(module, header, arguments)| {
                 !live.contains(module)
                     && header.is_subset(live)
                     && (arguments.is_empty() || !arguments.is_disjoint(live))
             });
             match missed {
-                Some(&(module, ..)) => search.keep(module),
-                None => return search.live,
+                Some(&(module, ..)) => found.keep(module),
+                None => return found.live,
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Rust as a flat list of tokens. Unlike a syntax tree, it reaches into macros.
 
-use anyhow::{Result, anyhow};
 use proc_macro2::{TokenStream, TokenTree};
+use syn::parse::Parse;
 
 use super::edit::Span;
 
@@ -19,12 +19,11 @@ impl Token<'_> {
     }
 }
 
-/// Comments are left out, documentation too, and `::` is one token.
-pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
-    let stream = text.parse().map_err(|error| anyhow!("{error}"))?;
-    let mut tokens = Vec::new();
-    flatten(stream, text, &mut tokens);
-    Ok(tokens)
+/// The syntax tree, and the tokens. These leave out comments, and `::` is one of them.
+pub fn parse<Tree: Parse>(text: &str) -> syn::Result<(Tree, Vec<Token<'_>>)> {
+    let (stream, mut tokens) = (text.parse::<TokenStream>()?, Vec::new());
+    flatten(stream.clone(), text, &mut tokens);
+    Ok((syn::parse2(stream)?, tokens))
 }
 
 fn flatten<'a>(stream: TokenStream, text: &'a str, tokens: &mut Vec<Token<'a>>) {

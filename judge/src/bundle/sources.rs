@@ -1,0 +1,40 @@
+//! Reads the files of one bundle, up to a limit: files that include each other multiply.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+const MAX_MIB: usize = 16;
+
+#[derive(Default)]
+pub struct Sources {
+    /// Real paths, in the order of reading.
+    pub files: Vec<PathBuf>,
+    bytes: usize,
+}
+
+impl Sources {
+    pub fn read(&mut self, file: &Path) -> Result<Vec<u8>> {
+        let failed = || format!("cannot read {}", file.display());
+        self.count(fs::metadata(file).with_context(failed)?.len() as usize, file)?;
+        self.files.push(file.canonicalize().with_context(failed)?);
+        fs::read(file).with_context(failed)
+    }
+
+    pub fn read_text(&mut self, file: &Path) -> Result<String> {
+        let text = String::from_utf8(self.read(file)?);
+        text.with_context(|| format!("{} is not UTF-8", file.display()))
+    }
+
+    /// Even an empty file counts, so that a multiplying include is refused quickly.
+    pub fn count(&mut self, bytes: usize, file: &Path) -> Result<()> {
+        self.bytes += bytes.max(512);
+        ensure!(
+            self.bytes <= MAX_MIB << 20,
+            "{}: the bundle grows past {MAX_MIB} MiB here, which no online judge takes",
+            file.display()
+        );
+        Ok(())
+    }
+}
