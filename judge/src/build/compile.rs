@@ -2,7 +2,6 @@
 
 use std::env;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +18,8 @@ use crate::cache::{Key, Made};
 use crate::check::Content;
 use crate::model::text::visible;
 use crate::model::{Ending, Language, Limits, MIB, Program};
-use crate::sys::{Isolation, Plan, Runner, Sandbox, free_space};
+use crate::sys::files::{free_space, make_executable};
+use crate::sys::{Isolation, Plan, Runner, Sandbox};
 
 pub const LIMITS: Limits =
     Limits { stack: Some(64 * MIB), ..Limits::new(Duration::from_secs(120), 4096 * MIB) };
@@ -134,7 +134,7 @@ impl Build<'_> {
         // A confined linker's own `chmod` does nothing.
         let binary = folder.join("main");
         if binary.symlink_metadata().is_ok_and(|file| file.is_file()) {
-            fs::set_permissions(binary, fs::Permissions::from_mode(0o755))?;
+            make_executable(&binary)?;
         }
         let main_class = (self.language.run.mentions("{main_class}"))
             .then(|| {
@@ -164,7 +164,7 @@ impl Build<'_> {
         if self.language.extensions.is_empty() {
             let files = walkdir::WalkDir::new(copy).follow_root_links(false).into_iter().flatten();
             for file in files.filter(|file| file.file_type().is_file()) {
-                fs::set_permissions(file.path(), fs::Permissions::from_mode(0o755))?;
+                make_executable(file.path())?;
             }
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! The files that a build depends on. gcc, clang and rustc list them in a Makefile rule.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{self, Path, PathBuf};
 use std::{fs, mem};
+
+use crate::sys::files::path_from_bytes;
 
 /// The prerequisites of the first rule. Relative ones start from `folder`.
 pub fn read(rules: &[u8], folder: &Path) -> Vec<PathBuf> {
@@ -20,7 +20,7 @@ pub fn read(rules: &[u8], folder: &Path) -> Vec<PathBuf> {
         match byte {
             Some(byte) => name.push(byte),
             None if name.is_empty() => {}
-            None => paths.push(folder.join(OsString::from_vec(mem::take(&mut name)))),
+            None => paths.push(folder.join(path_from_bytes(mem::take(&mut name)))),
         }
         if length == 0 {
             return paths;

@@ -6,9 +6,7 @@
 //! limits of any build and at the lowest priority.
 
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::PoisonError;
 
 use anyhow::{Result, ensure};
@@ -18,7 +16,7 @@ use super::template::word;
 use super::{Builder, Toolchain, compile, deps, outline};
 use crate::cache::{Cache, Entry, Key, Made};
 use crate::model::{Language, MIB};
-use crate::sys::{Cancel, Runner, own_executable};
+use crate::sys::{Cancel, Runner, background};
 
 /// `judge --precompile JOB` is the background process.
 pub const PRECOMPILE_FLAG: &str = "--precompile";
@@ -81,24 +79,11 @@ impl Builder {
     pub fn precompile_in_background(&self) {
         let wishes =
             std::mem::take(&mut *self.wishes.lock().unwrap_or_else(PoisonError::into_inner));
-        let start = || -> Result<()> {
-            let mut command = Command::new(own_executable()?);
-            command
-                .arg0("judge")
-                .arg(PRECOMPILE_FLAG)
-                .arg(serde_json::to_string(&(&self.cache, &wishes))?);
-            let mut job = command
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .process_group(0)
-                .spawn()?;
-            std::thread::spawn(move || job.wait());
-            Ok(())
-        };
-        if !wishes.is_empty() {
+        if !wishes.is_empty()
+            && let Ok(job) = serde_json::to_string(&(&self.cache, &wishes))
+        {
             // Without it builds are slower, and nothing else.
-            _ = start();
+            _ = background::start(&[PRECOMPILE_FLAG, &job]);
         }
     }
 }
@@ -106,7 +91,7 @@ impl Builder {
 /// The work of the background process.
 pub fn precompile(job: &str) -> Result<()> {
     let (cache, headers): (Cache, Vec<Header>) = serde_json::from_str(job)?;
-    _ = rustix::process::nice(19);
+    background::lower_priority();
     for header in headers {
         cache.obtain(&header.key()?, |folder| {
             Ok(Made { record: (), inputs: make(&header, folder)? })

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
@@ -13,10 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Builder;
 use super::template::{Values, word};
-use crate::cache::{Key, Made, stamp};
+use crate::cache::{Key, Made};
 use crate::check::Content;
 use crate::model::text::{excerpt, visible};
 use crate::model::{Language, Limits, MIB, Words, usage};
+use crate::sys::files::{is_executable, stamp};
 use crate::sys::{Plan, Runner};
 
 /// What makes a version manager choose another toolchain: variables, files in the working folder
@@ -88,9 +88,7 @@ impl Builder {
             serde_json::to_string(&(tools, version, locate, standards, try_standard, host))?;
         let known = || self.toolchains.lock().unwrap_or_else(PoisonError::into_inner);
         // `watch` lives long enough to see a compiler replaced.
-        let current = |toolchain: &&Arc<Toolchain>| {
-            stamp(&toolchain.tool).unwrap_or_default() == toolchain.identity
-        };
+        let current = |toolchain: &&Arc<Toolchain>| identity(&toolchain.tool) == toolchain.identity;
         if let Some(toolchain) = known().get(&definition).filter(current) {
             return Ok(toolchain.clone());
         }
@@ -122,13 +120,13 @@ impl Builder {
             here.ancestors().flat_map(|folder| CHOOSING_FILES.map(|name| folder.join(name)));
         let choosers =
             nearby.chain(CHOOSING_SETTINGS.map(|name| home.join(name))).chain([found.clone()]);
-        key = choosers.filter_map(|path| stamp(&path)).fold(key, Key::with);
+        key = choosers.filter(|path| path.exists()).fold(key, |key, path| key.with_stamp(&path));
         let entry = self.cache.obtain(&key, |_| {
             let record = self.probe(language, &found)?;
             Ok(Made { inputs: vec![record.tool.clone()], record })
         })?;
         // The entry goes by the tool's contents, and so outlives a mere change of its stamp.
-        Ok(Toolchain { identity: stamp(&entry.record.tool).unwrap_or_default(), ..entry.record })
+        Ok(Toolchain { identity: identity(&entry.record.tool), ..entry.record })
     }
 
     fn probe(&self, language: &Language, found: &Path) -> Result<Toolchain> {
@@ -215,8 +213,8 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     std::path::absolute(found?).ok()
 }
 
-fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+fn identity(tool: &Path) -> String {
+    stamp(tool).map(|stamp| stamp.to_string()).unwrap_or_default()
 }
 
 fn home_of(tool: &Path) -> PathBuf {

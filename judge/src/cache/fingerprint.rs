@@ -1,19 +1,18 @@
 //! Tells whether a file is still what it was.
 
-use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::Key;
 use crate::model::MIB;
+use crate::sys::files::{Stamp, stamp};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Fingerprint {
     Contents(PathBuf, Option<String>),
-    Stamp(PathBuf, Option<String>),
+    Stamp(PathBuf, Option<Stamp>),
 }
 
 impl Fingerprint {
@@ -44,17 +43,9 @@ fn contents(path: &Path) -> Option<String> {
     Some(Key::new("file").with_contents(path).ok()?.name())
 }
 
-/// Changes with every write. It rests on the change time, which unlike the modification time
-/// cannot be set back.
-pub fn stamp(path: &Path) -> Option<String> {
-    let file = path.metadata().ok()?;
-    Some(format!("{} {} {}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
-}
-
 /// Whether `path` changed between the making of `marker` and now.
-pub fn changed_since(path: &Path, marker: &Metadata) -> bool {
-    let changed = |file: &Metadata| (file.ctime(), file.ctime_nsec());
+pub fn changed_since(path: &Path, marker: &Stamp) -> bool {
     // A time in the future comes from another machine's clock, and says nothing.
-    let now = UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
-    path.metadata().is_ok_and(|file| changed(&file) > changed(marker) && file.ctime() <= now)
+    let soon = SystemTime::now() + Duration::from_secs(1);
+    stamp(path).is_some_and(|file| file.changed() > marker.changed() && file.changed() < soon)
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::sys::files::stamp;
+
 #[derive(Debug, Clone)]
 pub struct Key(Sha256);
 
@@ -23,6 +25,10 @@ impl Key {
 
     pub fn with_path(self, path: &Path) -> Self {
         self.with(path.as_os_str().as_encoded_bytes())
+    }
+
+    pub fn with_stamp(self, path: &Path) -> Self {
+        self.with(stamp(path).map(|stamp| stamp.to_string()).unwrap_or_default())
     }
 
     pub fn with_contents(mut self, path: &Path) -> io::Result<Self> {

@@ -9,7 +9,6 @@ mod key;
 mod trim;
 
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -22,10 +21,10 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use fingerprint::Fingerprint;
-pub use fingerprint::stamp;
 pub use key::Key;
 
 use crate::model::{MIB, usage};
+use crate::sys::files::{cache_folder, stamp, symlink};
 
 const MANIFEST: &str = "entry.json";
 pub const DEFAULT_LIMIT: u64 = 2048 * MIB;
@@ -64,8 +63,7 @@ impl Cache {
     pub fn open(limit: u64) -> Result<Self> {
         let variable =
             |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(usual)));
+        let shared = || variable("XDG_CACHE_HOME").or_else(cache_folder);
         let folder = (variable("JUDGE_CACHE_DIR").or_else(|| Some(shared()?.join("judge"))))
             .ok_or_else(|| usage!("there is no home folder for the cache; set JUDGE_CACHE_DIR"))?;
         // Everything goes below one name of ours, because `clean` must not touch the user's files.
@@ -129,7 +127,7 @@ impl Cache {
         let lock = hold(home.path())?;
         let folder = home.path().join("files");
         fs::create_dir(&folder).with_context(|| self.unwritable())?;
-        let started = folder.metadata()?;
+        let started = stamp(&folder).with_context(|| self.unwritable())?;
 
         let Made { record, inputs } = make(&folder)?;
         let inputs: Vec<PathBuf> =

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::Cache;
 use crate::model::MIB;
-use crate::sys::remove_tree;
+use crate::sys::files::remove_tree;
 
 /// Ends the name of a folder that no link points at, and that is kept all the same.
 pub const WORKSHOP: &str = ".workshop";

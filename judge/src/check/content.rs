@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use crate::model::{Data, OrUsage};
+use crate::sys::files::read_at;
 
 /// Large enough to make system calls rare, small enough to stay in the processor's cache.
 const CHUNK: u64 = 128 * 1024;
@@ -73,7 +73,7 @@ impl Read for Reader<'_> {
         let length = match self.content {
             _ if self.offset >= self.content.size() => 0,
             Content::Bytes(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
-            Content::File { file, .. } => file.read_at(buffer, self.offset)?,
+            Content::File { file, .. } => read_at(file, buffer, self.offset)?,
         };
         self.offset += length as u64;
         Ok(length)

@@ -37,7 +37,7 @@ impl Args {
         };
         let gaps = sys::isolation_gaps();
         let isolation = match gaps[..] {
-            [] => "full: files and signals (Landlock), network and other processes (seccomp)",
+            [] => &format!("full: {}", sys::FULL_ISOLATION),
             _ => "partial: a scratch folder and a clean environment",
         };
         let usage = format!(

@@ -26,15 +26,12 @@ use std::ffi::OsString;
 use std::io::{IsTerminal, stdout};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
-use signal_hook::consts::SIGINT;
 
 use crate::build::{PRECOMPILE_FLAG, precompile};
-use crate::sys::{HELPER_FLAG, serve};
+use crate::sys::{HELPER_FLAG, serve, terminal};
 use crate::ui::Verbosity;
 use exit::Exit;
 
@@ -117,13 +114,7 @@ fn command_names() -> Vec<String> {
 }
 
 fn execute(Cli { command, run, style }: Cli) -> Result<Exit> {
-    // There is nothing to unwind: helpers clean up when their sockets close, and results are
-    // written as they come.
-    signal_hook::flag::register_conditional_shutdown(
-        SIGINT,
-        Exit::Interrupted as i32,
-        Arc::new(AtomicBool::new(true)),
-    )?;
+    terminal::exit_on_interrupt(Exit::Interrupted as i32)?;
     colored::control::set_override(match style.color {
         ColorChoice::Auto => {
             stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())

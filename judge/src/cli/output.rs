@@ -1,10 +1,6 @@
 //! The flags that choose reports.
 
-use std::fs::File;
-use std::io::stdout;
-use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -42,13 +38,6 @@ impl Output {
         }
         Ok(Reporters(all))
     }
-}
-
-/// Whether the shell has redirected stdout to this file.
-pub fn is_stdout(path: &Path) -> bool {
-    let stdout = stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
-    let (Ok(stdout), Ok(file)) = (stdout, path.metadata()) else { return false };
-    file.is_file() && (stdout.dev(), stdout.ino()) == (file.dev(), file.ino())
 }
 
 pub struct Reporters(Vec<Box<dyn Reporter>>);

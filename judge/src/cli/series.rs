@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::exit::{Exit, Outcome};
-use super::output::{Reporters, is_stdout};
+use super::output::Reporters;
 use crate::cache::Key;
 use crate::engine::{Event, Task};
 use crate::model::text::count;
 use crate::model::{Judgement, usage};
+use crate::sys::files::is_stdout;
 use crate::ui::{Progress, Reporter, Verbosity, console};
 use crate::workflow::partition::{Partition, Portion};
 use crate::workflow::resume::Journal;

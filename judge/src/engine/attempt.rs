@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::interact::{Terms, converse};
-use super::referee::{Finding, Hearing, Papers, open_plain};
+use super::referee::{Finding, Hearing, Papers};
 use super::verdict::{Ruling, Written, failure};
 use super::{Bench, Session, feed};
 use crate::build::RESULT_FILE;
 use crate::check::{Content, topcoder};
 use crate::model::{Case, Data, Ending, Execution, OrUsage, Protocol, Signature, Stop, Verdict};
+use crate::sys::files::open_plain;
 
 /// What came of running the solution once.
 pub struct Attempt {

@@ -6,16 +6,16 @@
 //! came first. If it asks for more, the solution's own failure did.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::tool::TOOL_OUTPUT;
 use super::transcript::Transcript;
 use crate::model::{Execution, Limits, Stop};
+use crate::sys::pipes::{self, Sink, Source};
 use crate::sys::{Activity, Runner, TICK};
 
 /// How much one side may write ahead of the other's reading, before it has to wait.
@@ -50,12 +50,8 @@ pub fn converse(
 ) -> Result<Dialogue> {
     let (mut queries, solution_out, interactor_in) = Channel::new('>')?;
     let (mut replies, interactor_out, solution_in) = Channel::new('<')?;
-    interactor.start(arguments, [interactor_in.as_fd(), interactor_out.as_fd()], TOOL_OUTPUT)?;
-    solution.start(
-        terms.arguments,
-        [solution_in.as_fd(), solution_out.as_fd()],
-        terms.output_limit,
-    )?;
+    interactor.start(arguments, [&interactor_in, &interactor_out], TOOL_OUTPUT)?;
+    solution.start(terms.arguments, [&solution_in, &solution_out], terms.output_limit)?;
     drop((solution_in, solution_out, interactor_in, interactor_out));
     // The solution may see the end of the replies at any time: its verdict waits for the interactor's.
     replies.may_end = true;
@@ -64,15 +60,20 @@ pub fn converse(
     let (mut transcript, mut stall) = (Transcript::default(), Stall::new());
     let mut buffer = vec![0; 1 << 16];
     loop {
-        let ready = wait(&[&solution, &interactor], &[&queries, &replies]);
-        for (channel, readable) in [&mut queries, &mut replies].into_iter().zip(&ready[2..]) {
-            channel.pump(*readable, &mut buffer, &mut transcript);
+        let [ended, readable] = pipes::wait(
+            [&solution, &interactor].map(|party| party.ended.is_none().then_some(&*party.runner)),
+            [&queries, &replies]
+                .map(|it| it.source.as_ref().filter(|_| it.backlog.len() < BACKLOG)),
+            [&queries, &replies].map(|it| it.sink.as_ref().filter(|_| !it.backlog.is_empty())),
+        );
+        for (channel, readable) in [&mut queries, &mut replies].into_iter().zip(readable) {
+            channel.pump(readable, &mut buffer, &mut transcript);
         }
-        if let Some(run) = solution.collect(ready[0])? {
+        if let Some(run) = solution.collect(ended[0])? {
             queries.may_end |= !(terms.solution_failed)(run);
             queries.pump(false, &mut buffer, &mut transcript);
         }
-        if interactor.collect(ready[1])?.is_some_and(|run| !(terms.interactor_accepted)(run)) {
+        if interactor.collect(ended[1])?.is_some_and(|run| !(terms.interactor_accepted)(run)) {
             solution.stop(Stop::Needless)?;
         }
         if queries.total > terms.output_limit {
@@ -100,25 +101,6 @@ pub fn converse(
             )?;
         }
     }
-}
-
-/// Waits for up to a tick. Tells which parties have ended, then which channels can be read.
-fn wait(parties: &[&Party<'_>; 2], channels: &[&Channel; 2]) -> [bool; 4] {
-    let ends = parties.map(|party| party.ended.is_none().then(|| party.runner.as_fd()));
-    let sources = channels.map(|channel| {
-        channel.source.as_ref().filter(|_| channel.backlog.len() < BACKLOG).map(AsFd::as_fd)
-    });
-    let wanted = [ends[0], ends[1], sources[0], sources[1]];
-    let sinks = channels
-        .iter()
-        .filter(|channel| !channel.backlog.is_empty())
-        .filter_map(|channel| channel.sink.as_ref());
-    let mut polled: Vec<PollFd<'_>> =
-        wanted.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
-    polled.extend(sinks.map(|sink| PollFd::new(sink, PollFlags::OUT)));
-    _ = poll(&mut polled, Timespec::try_from(TICK).ok().as_ref());
-    let mut answers = polled.iter().map(|fd| !fd.revents().is_empty());
-    wanted.map(|fd| fd.is_some() && answers.next() == Some(true))
 }
 
 struct Party<'a> {
@@ -153,9 +135,9 @@ impl<'a> Party<'a> {
 struct Channel {
     speaker: char,
     /// `None` once the speaker has closed it.
-    source: Option<PipeReader>,
+    source: Option<Source>,
     /// `None` once either end has closed it.
-    sink: Option<PipeWriter>,
+    sink: Option<Sink>,
     backlog: VecDeque<u8>,
     /// Whether the listener may learn that the speaker has finished.
     may_end: bool,
@@ -164,10 +146,8 @@ struct Channel {
 
 impl Channel {
     /// Also returns the speaker's stdout and the listener's stdin.
-    fn new(speaker: char) -> io::Result<(Self, PipeWriter, PipeReader)> {
-        let ((source, stdout), (stdin, sink)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&source, true)?;
-        rustix::io::ioctl_fionbio(&sink, true)?;
+    fn new(speaker: char) -> io::Result<(Self, File, File)> {
+        let ((source, stdout), (sink, stdin)) = (pipes::from_program()?, pipes::to_program()?);
         let (source, sink) = (Some(source), Some(sink));
         Ok((
             Self { speaker, source, sink, backlog: VecDeque::new(), may_end: false, total: 0 },

@@ -21,7 +21,6 @@ use anyhow::Result;
 
 pub use bench::Bench;
 pub use pool::in_order;
-pub use referee::open_plain;
 pub use schedule::{Event, StopAfter, Task};
 pub use station::Station;
 pub use tool::{Session, TOOL_OUTPUT, Tool};

@@ -1,10 +1,9 @@
 //! Talks to checkers and interactors, in testlib's protocol and in Kattis's.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs::{self};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use rustix::fs::{Mode, OFlags};
 
 use super::tool::TOOL_OUTPUT;
 use super::verdict::Ruling;
@@ -13,6 +12,7 @@ use crate::check::Content;
 use crate::model::text::{excerpt, visible};
 use crate::model::{Claim, Ending, Execution, Protocol, Verdict};
 use crate::sys::Runner;
+use crate::sys::files::open_plain;
 
 /// A case's texts. The referee gets copies, so it needs no access to the user's files.
 pub struct Papers<'a> {
@@ -217,14 +217,6 @@ pub fn check(
     };
     let (run, stdout) = runner.capture(&hearing.arguments, stdin, TOOL_OUTPUT)?;
     hearing.finding(&run, &visible(Content::of_file(stdout)?.head(4096)?))
-}
-
-/// Opens a file that a program made. A link could lead out of its isolation, and a pipe could
-/// block us, so only a plain file will do.
-pub fn open_plain(path: &Path) -> Option<File> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
-    file.metadata().ok()?.is_file().then_some(file)
 }
 
 fn has_crashed(stderr: &str) -> bool {

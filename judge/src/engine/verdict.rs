@@ -64,7 +64,7 @@ pub fn failure(
         |phrases: &[String]| died && phrases.iter().any(|phrase| run.stderr.contains(phrase));
     let at_least = |reason| if stopped(reason) { "stopped at" } else { "used" };
     let time_limit = time(limits.time.as_secs_f64() * 1e3);
-    let faulted = matches!(run.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGBUS));
+    let faulted = run.ending.is_memory_fault();
 
     // Samples lag behind, so half a stack that ended in a fault was a full one.
     let stack_is_full = run.stack.map_or(run.memory, |stack| 2 * stack) >= limits.stack();

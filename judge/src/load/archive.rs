@@ -1,18 +1,18 @@
 //! Unpacks a zip into the cache, trusting nothing in it.
 
 use std::collections::HashSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
 use super::workspace::visible_entries;
-use crate::cache::{Cache, Key, Made, stamp};
+use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
 use crate::model::text::{size, visible_line};
+use crate::sys::files::{make_executable, symlink};
 
 const MOST_BYTES: u64 = 4096 * MIB;
 const MOST_ENTRIES: usize = 200_000;
@@ -20,7 +20,7 @@ const MOST_ENTRIES: usize = 200_000;
 /// The folder with the zip's contents. A top folder that holds everything is stepped into.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf> {
     ensure!(zip.is_file(), "{} is neither a folder nor a zip", zip.display());
-    let key = Key::new("zip").with_path(&zip.canonicalize()?).with(stamp(zip).unwrap_or_default());
+    let key = Key::new("zip").with_path(&zip.canonicalize()?).with_stamp(zip);
     let entry = cache.obtain(&key, |folder| {
         extract(zip, folder).with_context(|| format!("cannot unpack {}", zip.display()))?;
         Ok(Made { record: (), inputs: Vec::new() })
@@ -69,8 +69,10 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
             if *is_link {
                 return Ok(symlink(io::read_to_string(entry.take(4096))?, path)?);
             }
-            let mode = 0o644 | (entry.unix_mode().unwrap_or(0) & 0o111);
-            let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+            let mut file = File::create_new(&path)?;
+            if entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0) {
+                make_executable(&path)?;
+            }
             let written = io::copy(&mut (&mut entry).take(declared + 1), &mut file)?;
             ensure!(written == declared, "its size is not what the zip declares");
             Ok(())

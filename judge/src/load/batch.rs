@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -79,10 +78,8 @@ fn jury_paths(problem: &Problem) -> Vec<PathBuf> {
 
 /// The permission alone says little: on a memory stick, every file has it.
 fn is_executable(path: &Path) -> bool {
-    let permitted =
-        |file: std::fs::Metadata| file.is_file() && file.permissions().mode() & 0o111 != 0;
     let mut head = [0; 4];
-    path.metadata().is_ok_and(permitted)
+    crate::sys::files::is_executable(path)
         && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
         && matches!(&head, [b'#', b'!', ..] | b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }

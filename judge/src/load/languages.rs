@@ -1,7 +1,6 @@
 //! The built-in languages with the user's changes, and which of them a file is written in.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -68,7 +67,7 @@ pub fn program(languages: &Languages, path: &Path) -> Result<Program> {
     };
     if let Ok(file) = path.metadata() {
         ensure!(file.is_file() || file.is_dir(), "{} is not a regular file", path.display());
-        if language.is_none() && file.permissions().mode() & 0o111 == 0 {
+        if language.is_none() && !crate::sys::files::is_executable(path) {
             bail!(
                 "{} is not executable, and no language has its extension; `judge doctor` lists them",
                 path.display()

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::model::{Judgement, MIB, OrUsage};
+use crate::sys::files::{read_at, write_all_at};
 
 const LONGEST_LINE: u64 = 256 * MIB;
 /// How every line that we write begins.
@@ -97,9 +97,9 @@ impl Spool {
             file.set_len(start)?;
         }
         let (mut end, mut last) = (file.metadata()?.len(), [b'\n']);
-        file.read_at(&mut last, end.saturating_sub(1))?;
+        read_at(&file, &mut last, end.saturating_sub(1))?;
         if last != [b'\n'] {
-            file.write_all_at(b"\n", end)?;
+            write_all_at(&file, b"\n", end)?;
             end += 1;
         }
         Ok(Self { file, end: Mutex::new(end) })
@@ -109,7 +109,7 @@ impl Spool {
         let line = serde_json::to_string(judgement)? + "\n";
         let mut end = self.end.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Slot { start: *end, length: line.len() };
-        (self.file.write_all_at(line.as_bytes(), slot.start))
+        (write_all_at(&self.file, line.as_bytes(), slot.start))
             .inspect_err(|_| _ = self.file.set_len(slot.start))
             .context("cannot store a result")?;
         *end += line.len() as u64;
@@ -118,7 +118,8 @@ impl Spool {
 
     pub fn get(&self, slot: Slot) -> Result<Judgement> {
         let mut line = vec![0; slot.length];
-        let read = self.file.read_exact_at(&mut line, slot.start).map_err(Into::into);
-        read.and_then(|()| parse(&line)).context("a stored result has changed during the run")
+        let read = read_at(&self.file, &mut line, slot.start).map_err(Into::into);
+        read.and_then(|length| parse(&line[..length]))
+            .context("a stored result has changed during the run")
     }
 }

@@ -20,8 +20,16 @@ pub struct Execution {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
-    Signalled(i32),
     Stopped(Stop),
+    #[serde(skip_deserializing)]
+    Crashed(Crash),
+}
+
+/// The system ended the run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Crash {
+    pub description: &'static str,
+    pub memory_fault: bool,
 }
 
 /// Why the judge ended a run.
@@ -43,21 +51,19 @@ impl Execution {
     }
 }
 
+impl Ending {
+    /// Whether it touched memory that was not its own, as a stack that overflows does.
+    pub fn is_memory_fault(&self) -> bool {
+        matches!(self, Self::Crashed(crash) if crash.memory_fault)
+    }
+}
+
 impl std::fmt::Display for Ending {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(match *self {
             Self::Exited(code) => return write!(formatter, "exited with code {code}"),
-            Self::Signalled(libc::SIGSEGV) => "segmentation fault (SIGSEGV)",
-            Self::Signalled(libc::SIGABRT) => "aborted (SIGABRT)",
-            Self::Signalled(libc::SIGFPE) => "arithmetic error such as division by zero (SIGFPE)",
-            Self::Signalled(libc::SIGILL) => "illegal instruction (SIGILL)",
-            Self::Signalled(libc::SIGBUS) => "bus error (SIGBUS)",
-            Self::Signalled(libc::SIGTRAP) => "hit a trap (SIGTRAP)",
-            Self::Signalled(libc::SIGPIPE) => "wrote to a closed pipe (SIGPIPE)",
-            Self::Signalled(libc::SIGKILL) => "killed (SIGKILL)",
-            Self::Signalled(libc::SIGTERM) => "terminated (SIGTERM)",
-            Self::Signalled(libc::SIGXFSZ) | Self::Stopped(Stop::Output) => "wrote too much",
-            Self::Signalled(number) => return write!(formatter, "ended by signal {number}"),
+            Self::Crashed(crash) => crash.description,
+            Self::Stopped(Stop::Output) => "wrote too much",
             Self::Stopped(Stop::Time) => "ran out of time",
             Self::Stopped(Stop::Idle | Stop::Deadlock) => "hung",
             Self::Stopped(Stop::Memory) => "ran out of memory",

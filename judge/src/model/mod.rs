@@ -19,7 +19,7 @@ mod verdict;
 pub use comparison::{Comparison, Spacing, Tolerance};
 pub(crate) use error::usage;
 pub use error::{OrUsage, UsageError};
-pub use execution::{Ending, Execution, Stop};
+pub use execution::{Crash, Ending, Execution, Stop};
 pub use judgement::{CaseResult, Difference, Evidence, GroupResult, Judgement, Line, Share};
 pub use label::{Bound, Label, Rule, Scope};
 pub use language::{Language, Languages, Words};

@@ -1,11 +1,13 @@
 //! Ends runs from another thread.
 
-use std::net::Shutdown;
-use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-/// Cancelling hangs up on the helpers of all runners that were made with this token. They kill
-/// their programs, and every use of those runners fails from then on.
+pub(super) trait Cancellable: Send + Sync {
+    fn cancel(&self);
+}
+
+/// Cancelling kills the programs of all runners that were made with this token, and every use of
+/// those runners fails from then on.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel {
     state: Arc<Mutex<State>>,
@@ -15,7 +17,7 @@ pub struct Cancel {
 #[derive(Debug, Default)]
 struct State {
     cancelled: bool,
-    sockets: Vec<Weak<UnixStream>>,
+    runners: Vec<Weak<dyn Cancellable>>,
 }
 
 impl Cancel {
@@ -27,19 +29,19 @@ impl Cancel {
     pub fn cancel(&self) {
         let mut state = self.state();
         state.cancelled = true;
-        for socket in state.sockets.drain(..).filter_map(|socket| socket.upgrade()) {
-            _ = socket.shutdown(Shutdown::Both);
+        for runner in state.runners.drain(..).filter_map(|runner| runner.upgrade()) {
+            runner.cancel();
         }
     }
 
-    pub(super) fn register(&self, socket: &Arc<UnixStream>) {
+    pub(super) fn register(&self, runner: &Arc<dyn Cancellable>) {
         let mut state = self.state();
         if state.cancelled {
-            _ = socket.shutdown(Shutdown::Both);
+            runner.cancel();
         }
-        state.sockets.retain(|socket| socket.strong_count() > 0);
-        state.sockets.push(Arc::downgrade(socket));
-        self.parent.iter().for_each(|parent| parent.register(socket));
+        state.runners.retain(|runner| runner.strong_count() > 0);
+        state.runners.push(Arc::downgrade(runner));
+        self.parent.iter().for_each(|parent| parent.register(runner));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -1,9 +1,8 @@
 //! What the reports that go to a file share. Results wait on disk until the end, and are then
 //! drawn through a template one at a time. The template escapes whatever it is given.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -82,8 +81,8 @@ impl Document {
             if is_stream(&self.path) {
                 return render(&File::create(&self.path)?);
             }
-            let draft = (tempfile::Builder::new().permissions(Permissions::from_mode(0o666)))
-                .tempfile_in(folder(&self.path))?;
+            let draft = tempfile::Builder::new()
+                .make_in(folder(&self.path), |path| File::create_new(path))?;
             render(draft.as_file())?;
             draft.persist(&self.path)?;
             Ok(())

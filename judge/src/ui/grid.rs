@@ -1,6 +1,5 @@
 //! A solution's cases as a row of marks that fits the terminal.
 
-use std::io::stdout;
 use std::ops::Range;
 
 use super::console;
@@ -10,8 +9,7 @@ use crate::model::{CaseResult, Verdict};
 const USUAL_WIDTH: usize = 100;
 
 pub fn terminal_width() -> usize {
-    let size = rustix::termios::tcgetwinsize(stdout()).ok().filter(|size| size.ws_col > 0);
-    size.map_or(USUAL_WIDTH, |size| size.ws_col.into())
+    crate::sys::terminal::width().unwrap_or(USUAL_WIDTH)
 }
 
 /// Which cases each mark stands for.

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::cache::{Key, stamp};
+use crate::cache::Key;
 use crate::engine::{Engine, Task};
 use crate::model::{Case, CaseRules, Data, Problem, Program};
 use crate::sys::Isolation;
+use crate::sys::files::{Stamp, stamp};
 
 /// A hash of settings and files, which can tell whether the files have changed since.
 #[derive(Clone)]
 pub struct Fingerprint {
     key: Key,
-    stamps: Vec<(PathBuf, Option<String>)>,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
 }
 
 impl Fingerprint {

@@ -12,9 +12,10 @@ use anyhow::{Context, Result};
 use super::{Status, with_files, with_program};
 use crate::cache::{Key, Made};
 use crate::check::Content;
-use crate::engine::{Bench, Engine, JuryError, TOOL_OUTPUT, Tool, in_order, open_plain};
+use crate::engine::{Bench, Engine, JuryError, TOOL_OUTPUT, Tool, in_order};
 use crate::model::text::excerpt;
 use crate::model::{Case, Checker, Comparison, Data, Generation, Limits, Problem, Program, Recipe};
+use crate::sys::files::open_plain;
 
 /// For a generator, and at least this for the main solution, which is not being judged here.
 const TIME: Duration = Duration::from_secs(60);

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 pub use timing::Derivation;
 
-use crate::cache::{Key, stamp};
+use crate::cache::Key;
 use crate::engine::Engine;
 use crate::load::Target;
 use crate::model::{Problem, Program, UsageError};
@@ -86,7 +86,7 @@ fn omit_uninstalled(engine: &Engine, problem: &mut Problem, validators: bool) ->
 fn with_files(key: Key, path: &Path) -> Key {
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.fold(key.with("files"), |key, file| key.with(stamp(file.path()).unwrap_or_default()))
+    files.fold(key.with("files"), |key, file| key.with_stamp(file.path()))
 }
 
 /// Adds all that decides what a program does.

@@ -14,7 +14,7 @@ use crate::model::{Language, OrUsage, usage};
 /// Our templates, by extension.
 const BUILT_IN: [(&str, &str); 8] = [
     ("rs", include_str!("templates/main.rs.in")),
-    ("cpp", CPP),
+    ("cpp", include_str!("templates/main.cpp.in")),
     ("c", include_str!("templates/main.c.in")),
     ("py", include_str!("templates/main.py.in")),
     ("java", include_str!("templates/main.java.in")),
@@ -22,12 +22,6 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("go", include_str!("templates/main.go.in")),
     ("js", include_str!("templates/main.js.in")),
 ];
-
-/// Apple's compiler has no `bits/stdc++.h`.
-const CPP: &str = match cfg!(target_os = "macos") {
-    true => include_str!("templates/clang.cpp.in"),
-    false => include_str!("templates/main.cpp.in"),
-};
 
 /// For the templates that read all their input first, which an interactor never lets happen.
 const INTERACTIVE: [(&str, &str); 2] = [

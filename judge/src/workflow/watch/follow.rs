@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cache::stamp;
 use crate::load::{Loader, Target, Workspace, visible_entries};
 use crate::model::{Languages, usage};
+use crate::sys::files::{Stamp, stamp};
 
 pub struct Follower {
     workspace: Workspace,
     languages: Languages,
-    sources: BTreeMap<PathBuf, String>,
+    sources: BTreeMap<PathBuf, Stamp>,
     /// The source that was saved last.
     latest: Option<PathBuf>,
 }
@@ -45,7 +45,7 @@ impl Follower {
         let mut saved = Vec::new();
         for path in files.filter(|path| self.languages.of(path).is_some() && path.is_file()) {
             let Some(now) = stamp(&path) else { continue };
-            let then = self.sources.insert(path.clone(), now.clone());
+            let then = self.sources.insert(path.clone(), now);
             let is_saved =
                 then.map_or_else(|| settled.contains(&path.with_file_name("")), |then| then != now);
             if is_saved || self.latest.is_none() {

@@ -1,22 +1,21 @@
 //! Which files a verdict depends on, and whether they are still the same.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{self, Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::cache::stamp;
 use crate::load::{Loader, Settings, Target, visible_entries};
 use crate::model::{Data, Problem};
+use crate::sys::files::{Stamp, stamp};
 
 /// Files are dated by a clock that may lag by this much.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 /// A file that is missing has a stamp too, so that its coming is noticed.
 #[derive(Default)]
-pub struct Stamps(BTreeMap<PathBuf, Option<String>>);
+pub struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
 
 impl Stamps {
     pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
@@ -39,14 +38,9 @@ impl Stamps {
 
     /// A file that `earlier` did not know has changed if it was written after `since`.
     pub fn differs_from(&self, earlier: &Self, since: SystemTime) -> bool {
-        let is_fresh = |path: &Path| {
-            path.metadata().is_ok_and(|file| {
-                let changed = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
-                UNIX_EPOCH + changed + CLOCK_TICK >= since
-            })
-        };
+        let is_fresh = |file: Stamp| file.changed() + CLOCK_TICK >= since;
         self.0.iter().any(|(path, now)| {
-            earlier.0.get(path).map_or_else(|| is_fresh(path), |then| then != now)
+            earlier.0.get(path).map_or_else(|| now.is_some_and(is_fresh), |then| then != now)
         })
     }
 }

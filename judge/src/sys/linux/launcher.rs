@@ -9,11 +9,12 @@ use std::{io, ptr};
 use anyhow::{Context, Result};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
-use super::files::FileRules;
-use super::syscalls;
+use super::landlock::FileRules;
+use super::seccomp;
 use super::tree::peak_memory;
 use crate::sys::Plan;
-use crate::sys::os::{Child, unblock_signals};
+use crate::sys::os::child::Child;
+use crate::sys::os::signals;
 
 const CHILD_STACK: usize = 64 * 1024;
 
@@ -42,7 +43,7 @@ impl Launcher {
     pub fn new(plan: &Plan) -> Result<Self> {
         set_child_subreaper(Some(getpid())).context("cannot adopt orphans")?;
         let isolate = |sandbox| -> Result<Option<FileRules>> {
-            syscalls::restrict(sandbox)?;
+            seccomp::restrict(sandbox)?;
             FileRules::new(sandbox)
         };
         let rules = plan.sandbox.as_ref().map(isolate).transpose();
@@ -131,7 +132,7 @@ extern "C" fn enter(start: *mut c_void) -> c_int {
                 .ruleset
                 .is_none_or(|fd| libc::syscall(libc::SYS_landlock_restrict_self, fd, 0) == 0);
         if ready {
-            unblock_signals();
+            signals::unblock();
             libc::execve(start.arguments[0], start.arguments.as_ptr(), start.environment.as_ptr());
         }
         start.failure.store(*libc::__errno_location(), Relaxed);

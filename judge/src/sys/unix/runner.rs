@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -11,17 +11,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use rustix::process::Pid;
 
-use super::scratch::Scratch;
 use super::wire::{self, Reply, Request};
-use super::{Activity, Cancel, HELPER_FLAG, Plan, os};
-use crate::model::{Execution, Stop};
+use super::{HELPER_FLAG, signals};
+use crate::model::{Ending, Execution, Stop};
+use crate::sys::cancel::Cancellable;
+use crate::sys::scratch::Scratch;
+use crate::sys::{Activity, Cancel, Plan, kernel};
 
 const HELPER_LOST: &str = "the process that watched the program was killed";
 
 /// Runs one program any number of times, one run at a time.
 #[derive(Debug)]
 pub struct Runner {
-    socket: Arc<UnixStream>,
+    /// Becomes readable when [`Runner::wait`] would not block.
+    pub(super) socket: Arc<UnixStream>,
     helper: Child,
     pub scratch: Scratch,
 }
@@ -31,7 +34,7 @@ impl Runner {
         let scratch = Scratch::new()?;
         let (ours, theirs) =
             UnixStream::pair().context("cannot make a socket; try a lower --jobs")?;
-        let helper = Command::new(os::own_executable()?)
+        let helper = Command::new(kernel::own_executable()?)
             .arg0("judge")
             .arg(HELPER_FLAG)
             .arg(scratch.path())
@@ -42,7 +45,7 @@ impl Runner {
             .spawn()
             .context("cannot start a process; try a lower --jobs")?;
         let runner = Self { socket: Arc::new(ours), helper, scratch };
-        cancel.register(&runner.socket);
+        cancel.register(&(runner.socket.clone() as _));
         wire::send(&runner.socket, plan, &[]).context(HELPER_LOST)?;
         Ok(runner)
     }
@@ -56,7 +59,7 @@ impl Runner {
     ) -> Result<(Execution, File)> {
         let stdin = stdin.map_or_else(|| File::open("/dev/null"), Ok)?;
         let stdout = self.scratch.spool(output_limit)?;
-        self.start(arguments, [stdin.as_fd(), stdout.as_fd()], output_limit)?;
+        self.start(arguments, [&stdin, &stdout], output_limit)?;
         Ok((self.wait()?, stdout))
     }
 
@@ -65,17 +68,21 @@ impl Runner {
     pub fn start(
         &mut self,
         arguments: &[String],
-        streams: [BorrowedFd<'_>; 2],
+        streams: [&File; 2],
         output_limit: u64,
     ) -> Result<()> {
         let request = Request::Start { arguments: arguments.to_vec(), output_limit };
-        wire::send(&self.socket, &request, &streams).context(HELPER_LOST)
+        wire::send(&self.socket, &request, &streams.map(AsFd::as_fd)).context(HELPER_LOST)
     }
 
     /// Returns once the program and all that it started are gone.
     pub fn wait(&mut self) -> Result<Execution> {
         let (reply, _) = wire::receive::<Reply>(&self.socket).context(HELPER_LOST)?;
-        reply.map_err(|reason| anyhow!(reason))
+        let mut run = reply.map_err(|reason| anyhow!(reason))?;
+        if let Ending::Exited(code @ ..0) = run.ending {
+            run.ending = signals::ending(-code);
+        }
+        Ok(run)
     }
 
     /// Asks for the run to end. It must still be waited for.
@@ -84,20 +91,20 @@ impl Runner {
     }
 
     pub fn activity(&self) -> Activity {
-        os::activity(Pid::from_child(&self.helper))
+        kernel::activity(Pid::from_child(&self.helper))
     }
 }
 
-/// Becomes readable when [`Runner::wait`] would not block.
-impl AsFd for Runner {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
+/// A helper that is hung up on kills its program.
+impl Cancellable for UnixStream {
+    fn cancel(&self) {
+        _ = self.shutdown(Shutdown::Both);
     }
 }
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        _ = self.socket.shutdown(Shutdown::Both);
+        self.socket.cancel();
         _ = self.helper.wait();
     }
 }

@@ -13,8 +13,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::os;
 use crate::model::{Execution, Stop};
+use crate::sys::kernel::RECEIVE_FLAGS;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -24,7 +24,7 @@ pub enum Request {
     Stop(Stop),
 }
 
-/// An error says why the program could not be started.
+/// An error says why the program could not be started. A negative exit code is a signal.
 pub type Reply = Result<Execution, String>;
 
 const HEADER: usize = size_of::<usize>();
@@ -53,7 +53,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut space = [MaybeUninit::uninit(); FILE_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, os::RECEIVE_FLAGS)
+        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, RECEIVE_FLAGS)
     })?;
     socket.read_exact(&mut header[received.bytes..])?;
     let mut body = vec![0; usize::from_ne_bytes(header)];

@@ -1,9 +1,9 @@
 //! Linux: `vfork` and pidfds to start programs, `/proc` to sample them, Landlock and seccomp to
 //! isolate them.
 
-mod files;
+mod landlock;
 mod launcher;
-mod syscalls;
+mod seccomp;
 mod tree;
 
 use std::fs::File;
@@ -20,10 +20,12 @@ pub use tree::{activity, kill_children, sample};
 pub const TICK: Duration = Duration::from_millis(10);
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 pub const LIMIT_GAPS: &[&str] = &[];
+pub const FULL_ISOLATION: &str =
+    "files and signals (Landlock), network and other processes (seccomp)";
 
 /// What this kernel cannot stop an isolated program from doing.
 pub fn isolation_gaps() -> Vec<&'static str> {
-    let landlock = match files::landlock_version() {
+    let landlock = match landlock::landlock_version() {
         ..1 => Some(
             "this kernel has no Landlock (Linux 5.13), so programs can use your files and signal your processes",
         ),
@@ -34,7 +36,7 @@ pub fn isolation_gaps() -> Vec<&'static str> {
         6.. => None,
     };
     let seccomp = "this kernel has no seccomp filters, so programs can use the network";
-    landlock.into_iter().chain((!syscalls::can_filter()).then_some(seccomp)).collect()
+    landlock.into_iter().chain((!seccomp::can_filter()).then_some(seccomp)).collect()
 }
 
 /// Stays right while `cargo` replaces the file.
@@ -49,6 +51,6 @@ pub fn memory_file() -> Option<File> {
 pub fn close_inherited_files() {
     // SAFETY: this runs as the helper starts, when nothing in it owns a descriptor above 2.
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } != 0 {
-        super::close_listed_files();
+        crate::sys::os::child::close_listed_files();
     }
 }

@@ -13,11 +13,15 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::RecvFlags;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, waitid};
 
-use super::{Child, Sample};
-use crate::sys::{Activity, Plan};
+use super::Plan;
+use super::os::child::Child;
+pub use super::os::child::close_listed_files as close_inherited_files;
+use super::os::signals;
+use super::sample::{Activity, Sample};
 
 pub const TICK: Duration = Duration::from_millis(40);
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
+pub const FULL_ISOLATION: &str = "";
 pub const LIMIT_GAPS: &[&str] = &[
     "a child that leaves its process group and its parent is neither counted nor killed",
     "macOS may cap the stack near 64 MB",
@@ -33,10 +37,6 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 pub fn memory_file() -> Option<File> {
     None
-}
-
-pub fn close_inherited_files() {
-    super::close_listed_files();
 }
 
 pub struct Launcher(Plan);
@@ -55,7 +55,7 @@ impl Launcher {
         // SAFETY: the closure makes only async-signal-safe calls.
         unsafe {
             command.pre_exec(|| {
-                super::unblock_signals();
+                signals::unblock();
                 Ok(())
             })
         };

@@ -1,29 +1,32 @@
 //! Watches one run from its start until the last of its processes is gone.
 
+use std::fs::File;
 use std::io::PipeReader;
 use std::mem::{self, MaybeUninit};
-use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, getpid, kill_process_group};
 
-use super::Plan;
-use super::excerpt::Excerpt;
-use super::os::{self, Child, Sample};
+use super::child::Child;
 use super::wire::{self, Request};
-use crate::model::{Ending, Execution, MIB, Stop};
+use crate::model::{Ending, Execution, Stop};
+use crate::sys::excerpt::Excerpt;
+use crate::sys::meter::Meter;
+use crate::sys::{Plan, kernel};
 
-/// `output` is the program's stdout and the size that it may reach.
+/// Bytes per unit of `ru_maxrss`.
+const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
 pub fn supervise(
     child: &Child,
     plan: &Plan,
     judge: &UnixStream,
     stderr: PipeReader,
-    output: Option<(OwnedFd, u64)>,
+    output: Option<(File, u64)>,
 ) -> Execution {
-    let mut meter = Meter::new(child.started);
+    let mut meter = Meter::new(child.started, kernel::TICK);
     let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::default() };
     let stop = loop {
         let mut sources =
@@ -46,7 +49,7 @@ pub fn supervise(
             stderr.read();
         }
         if Instant::now() >= meter.due
-            && let Some(breach) = meter.tick(plan, output.as_ref())
+            && let Some(breach) = meter.check(|| kernel::sample(getpid()), plan, output.as_ref())
         {
             break Some(breach);
         }
@@ -57,7 +60,7 @@ pub fn supervise(
     Execution {
         ending: match stop {
             Some(reason) => Ending::Stopped(reason),
-            None if libc::WIFSIGNALED(status) => Ending::Signalled(libc::WTERMSIG(status)),
+            None if libc::WIFSIGNALED(status) => Ending::Exited(-libc::WTERMSIG(status)),
             None => Ending::Exited(libc::WEXITSTATUS(status)),
         },
         cpu: cpu.max(meter.last.cpu),
@@ -65,60 +68,6 @@ pub fn supervise(
         memory: peak.max(meter.peak),
         stack: meter.final_stack(peak),
         stderr: stderr.excerpt.into_text(),
-    }
-}
-
-/// What the samples of a run add up to.
-struct Meter {
-    started: Instant,
-    sampled: Instant,
-    due: Instant,
-    last: Sample,
-    peak: u64,
-    idle: Duration,
-}
-
-impl Meter {
-    fn new(started: Instant) -> Self {
-        let (last, idle) = Default::default();
-        Self { started, sampled: started, due: started + os::TICK, last, peak: 0, idle }
-    }
-
-    /// Takes a sample, and returns the limit that the run has broken.
-    fn tick(&mut self, plan: &Plan, output: Option<&(OwnedFd, u64)>) -> Option<Stop> {
-        let (limits, now) = (&plan.limits, Instant::now());
-        let sample = os::sample(getpid());
-        // Memory counts once it is seen twice: a child that has yet to exec shows its parent's too.
-        self.peak = self.peak.max(sample.memory.min(self.last.memory));
-        if !sample.busy && !plan.interactive {
-            self.idle += now - self.sampled;
-        }
-        // An ending program has let go of its stack; the sample before tells how deep it went.
-        let stack = sample.stack.or(self.last.stack);
-        self.last = Sample { stack, ..sample };
-        self.sampled = now;
-        // Large trees are slow to sample, and the watcher should not compete with them.
-        self.due = now + (20 * now.elapsed()).clamp(os::TICK, 5 * os::TICK);
-
-        // Runtimes that ignore SIGXFSZ go on printing into a full file.
-        let overflows = |(file, limit): &(OwnedFd, u64)| {
-            rustix::fs::fstat(file).is_ok_and(|stat| stat.st_size as u64 > *limit)
-        };
-        // The last resort, for a run that is stuck in the kernel and so never looks idle.
-        let stuck = now - self.started > 50 * limits.patience();
-        let breaches = [
-            (output.is_some_and(overflows), Stop::Output),
-            (self.peak > limits.memory_cutoff(), Stop::Memory),
-            (self.last.cpu > limits.time_cutoff(), Stop::Time),
-            (self.idle > limits.patience() || stuck, Stop::Idle),
-        ];
-        breaches.into_iter().find_map(|(broken, reason)| broken.then_some(reason))
-    }
-
-    /// The last sample is up to a tick old, and a runaway recursion has gone on since.
-    fn final_stack(&self, peak: u64) -> Option<u64> {
-        let was_mostly_stack = |stack| stack > MIB && 2 * stack >= self.peak.max(self.last.memory);
-        self.last.stack.map(|stack| if was_mostly_stack(stack) { stack.max(peak) } else { stack })
     }
 }
 
@@ -152,7 +101,7 @@ impl Stderr {
 /// the peak memory of the largest.
 fn finish(main: Pid, still_running: bool) -> (i32, Duration, u64) {
     if still_running {
-        os::kill_children();
+        kernel::kill_children();
     }
     // Until `main` is reaped, its id cannot name anyone else's group.
     _ = kill_process_group(main, Signal::KILL);
@@ -169,7 +118,7 @@ fn finish(main: Pid, still_running: bool) -> (i32, Duration, u64) {
             ..0 => return (main_status, cpu, peak),
             // Some have left the group. Each death hands us their children in turn.
             0 => {
-                os::kill_children();
+                kernel::kill_children();
                 0
             }
             _ => {
@@ -177,7 +126,7 @@ fn finish(main: Pid, still_running: bool) -> (i32, Duration, u64) {
                     main_status = status;
                 }
                 cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-                peak = peak.max(usage.ru_maxrss as u64 * os::MAX_RSS_UNIT);
+                peak = peak.max(usage.ru_maxrss as u64 * MAX_RSS_UNIT);
                 libc::WNOHANG
             }
         };

@@ -1,19 +1,20 @@
 //! The helper process: set up once, then serve requests until the judge hangs up.
 
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::{env, mem, ptr};
+use std::{env, io};
 
 use anyhow::{Context, Result, anyhow};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::os::Launcher;
+use super::signals;
 use super::supervise::supervise;
 use super::wire::{self, Reply, Request};
-use super::{Plan, os, remove_tree};
 use crate::model::Execution;
+use crate::sys::Plan;
+use crate::sys::files::remove_tree;
+use crate::sys::kernel::{self, Launcher};
 
 /// `judge --helper SCRATCH`, with a socket as its stdin, is a helper.
 pub const HELPER_FLAG: &str = "--helper";
@@ -21,8 +22,8 @@ pub const HELPER_FLAG: &str = "--helper";
 pub fn serve(scratch: &Path) {
     // Leaving the terminal's session keeps Ctrl-C from ending us before we have cleaned up.
     _ = rustix::process::setsid();
-    block_signals();
-    os::close_inherited_files();
+    signals::block();
+    kernel::close_inherited_files();
     // A plan proves that a judge made this folder for us; a mistyped command line removes nothing.
     if let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from)
         && let Ok((plan, _)) = wire::receive(&socket)
@@ -83,7 +84,7 @@ fn run(
                 _ => error.into(),
             }
         })?;
-    Ok(supervise(&child, plan, socket, stderr, measured.map(|file| (file, output_limit))))
+    Ok(supervise(&child, plan, socket, stderr, measured.map(|file| (file.into(), output_limit))))
 }
 
 /// Sets a soft limit, as far as the hard one allows.
@@ -91,17 +92,4 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
     let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
     Ok(setrlimit(resource, Rlimit { current, maximum })?)
-}
-
-/// Leaves every signal blocked and with its default action. The helper then ends only with the
-/// judge, and a child that unblocks them starts afresh, whatever the judge inherited.
-fn block_signals() {
-    // SAFETY: the set is a plain bit mask that is filled before use, and nothing in the helper
-    // relies on a handler. The kernel refuses the numbers that cannot be reset.
-    unsafe {
-        let mut all = mem::zeroed();
-        libc::sigfillset(&mut all);
-        libc::sigprocmask(libc::SIG_SETMASK, &all, ptr::null_mut());
-        (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
-    }
 }

@@ -8,8 +8,7 @@ use std::time::Duration;
 use rustix::param::clock_ticks_per_second;
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
-use crate::sys::Activity;
-use crate::sys::os::Sample;
+use crate::sys::sample::{Activity, Sample};
 
 pub fn sample(helper: Pid) -> Sample {
     let processes = descendants(helper);

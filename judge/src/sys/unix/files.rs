@@ -1,0 +1,76 @@
+//! Files, modes and links.
+
+use std::ffi::OsString;
+use std::fs::{self, File, Permissions};
+use std::io::{self, stdout};
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
+pub use std::os::unix::fs::symlink;
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use rustix::fs::{Mode, OFlags};
+
+/// Opens a file that a program made. A link could lead out of its isolation, and a pipe could
+/// block us, so only a plain file will do.
+pub fn open_plain(path: &Path) -> Option<File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
+    file.metadata().ok()?.is_file().then_some(file)
+}
+
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.read_at(buffer, offset)
+}
+
+pub fn write_all_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    file.write_all_at(bytes, offset)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// Whether the shell has redirected stdout to this file.
+pub fn is_stdout(path: &Path) -> bool {
+    let stdout = stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+    let (Ok(stdout), Ok(file)) = (stdout, path.metadata()) else { return false };
+    file.is_file() && (stdout.dev(), stdout.ino()) == (file.dev(), file.ino())
+}
+
+/// `None` where the file system does not tell.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// A path as a tool printed it.
+pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
+}
+
+/// Where this user's programs keep their caches.
+pub fn cache_folder() -> Option<PathBuf> {
+    let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    Some(std::env::home_dir()?.join(usual))
+}
+
+/// A file's number, its size and its change time.
+pub fn identity(path: &Path) -> Option<(u64, u64, SystemTime)> {
+    let file = path.metadata().ok()?;
+    let changed = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+    Some((file.ino(), file.len(), UNIX_EPOCH + changed))
+}
+
+pub fn private_folder(prefix: &str) -> io::Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir()
+}
+
+pub fn unlock(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}

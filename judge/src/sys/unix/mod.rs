@@ -1,0 +1,27 @@
+//! What Linux and macOS share.
+//!
+//! A [`Runner`] re-executes this binary as a *helper*: a small, single-threaded process that sets
+//! the limits and the isolation up once, and then starts the program as often as it is asked to.
+//! A helper does what the judge itself cannot:
+//!
+//! - A child's peak memory starts at its parent's, so only a small parent measures truly.
+//! - It adopts orphans, so every process that it finds below itself belongs to the run.
+//! - It learns from its socket that the judge is gone, even after SIGKILL, and then cleans up.
+//!
+//! Nothing sleeps on the way: a short run is one message, one `vfork`, one `poll` and one reply.
+//! Only a run that outlasts a tick has its time and memory sampled.
+
+pub mod background;
+pub mod child;
+pub mod files;
+mod helper;
+pub mod pipes;
+mod runner;
+pub mod signals;
+mod supervise;
+pub mod terminal;
+mod wire;
+
+pub use super::kernel::{FULL_ISOLATION, LIMIT_GAPS, TICK, isolation_gaps, memory_file};
+pub use helper::{HELPER_FLAG, serve};
+pub use runner::Runner;
