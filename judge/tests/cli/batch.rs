@@ -24,7 +24,7 @@ fn each_source_or_folder_is_a_submission_and_no_name_is_special() {
     let run = dir.judge("class --tests cases --json").exits(1);
     assert_eq!(verdicts(&run), ["class/checker.py WA", "class/main.py AC", "class/team AC"]);
     run.says("left out 1 file in no known language: class/notes.pdf");
-    let shown = dir.judge("class --tests cases").says("3 solutions: 2 AC, 1 WA");
+    let shown = dir.judge("class --tests cases").prints("3 solutions: 2 AC, 1 WA");
     assert_eq!(shown.stdout.lines().count(), 5, "{shown:?}");
 }
 
@@ -60,7 +60,10 @@ fn no_bad_submission_stops_the_rest() {
     let got: Vec<_> = run.json().iter().map(|line| line["verdict"].clone()).collect();
     assert_eq!(got[..9], ["CE", "CE", "CE", "CE", "CE", "CE", "CE", "JE", "TLE"], "{run:?}");
     assert_eq!((got.len(), &got[11]), (12, &"AC".into()));
-    run.says("symbolic link").says("not a regular file").says("too large").says("no-such-tool");
+    run.prints("symbolic link")
+        .prints("not a regular file")
+        .prints("too large")
+        .prints("no-such-tool");
 }
 
 #[test]
@@ -116,7 +119,8 @@ fn a_killed_batch_goes_on_by_itself_and_redoes_nothing() {
     let stored = || -> usize {
         let files = walkdir::WalkDir::new(dir.path("cache")).into_iter().flatten();
         let texts = files.filter_map(|file| fs::read_to_string(file.path()).ok());
-        texts.map(|text| text.matches("\"fingerprint\"").count()).sum()
+        let is_result = |line: &&str| line.contains("\"fingerprint\"") && line.ends_with('\n');
+        texts.map(|text| text.split_inclusive('\n').filter(is_result).count()).sum()
     };
     let mut child = judge().stdout(Stdio::null()).spawn().unwrap();
     eventually("results are stored ahead of their turn", || stored() == 4);
@@ -158,7 +162,7 @@ fn a_result_is_reused_only_while_its_source_cases_and_settings_stand() {
     assert_eq!([reused(&dir, batch), reused(&dir, batch)], [0, 2]);
     dir.script("class/bob", "cat").script("class/late", "cat");
     assert_eq!(reused(&dir, batch), 1);
-    dir.judge("report kept").exits(0).says("3 solutions: 3 AC");
+    dir.judge("report kept").exits(0).prints("3 solutions: 3 AC");
 
     for flags in ["-t 3", "-m 99", "--checker exact", "--case 1", "--all", "--checker ./check"] {
         assert_eq!(reused(&dir, &format!("{batch} {flags}")), 0, "{flags}");
@@ -221,10 +225,10 @@ fn a_batch_takes_a_packages_rules_and_notices_when_they_change() {
     dir.file("class/ann.py", "print('x')").file("class/bob.py", "print('y')");
     let batch = "class --tests pack -t 5";
     assert_eq!([reused(&dir, batch), reused(&dir, batch)], [0, 2]);
-    dir.judge("report kept").exits(0).says("2 AC");
+    dir.judge("report kept").exits(0).prints("2 AC");
     dir.file("pack/output_validators/v.py", "exit(43)");
     assert_eq!(reused(&dir, batch), 0);
-    dir.judge("report kept").exits(1).says("2 WA");
+    dir.judge("report kept").exits(1).prints("2 WA");
     dir.file("pack/data/secret/testdata.yaml", "output_validator_flags: strict");
     assert_eq!(reused(&dir, batch), 0);
 }

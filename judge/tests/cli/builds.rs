@@ -145,7 +145,7 @@ fn clean_removes_builds_and_nothing_of_the_users() {
     let project = Project::new();
     project.0.file("cache/notes.txt", "mine");
     project.gets("AC", 1);
-    project.judge("clean").exits(0).says("removed");
+    project.judge("clean").exits(0).prints("removed");
     assert_eq!((project.cached("main").len(), project.cached("notes.txt").len()), (0, 1));
     project.gets("AC", 2);
 }

@@ -67,7 +67,7 @@ fn a_failing_solution_is_handed_over_only_by_force() {
     assert_eq!(run.says("--force").stdout, "");
     dir.judge("bundle main.c -o out.c").exits(1);
     assert!(!dir.path("out.c").exists());
-    dir.judge("bundle main.c --force").exits(1).says("#define N 7");
+    dir.judge("bundle main.c --force").exits(1).prints("#define N 7");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_mistake_is_shown_in_the_users_own_file() {
 fn with_no_cases_it_is_only_compiled_and_says_so() {
     let dir = Dir::new();
     dir.file(MAIN.0, MAIN.1).file(HEADER.0, HEADER.1);
-    dir.judge("bundle main.c").exits(0).says("#define N 7").says("no case");
+    dir.judge("bundle main.c").exits(0).prints("#define N 7").says("no case");
     dir.file("n.h", "").judge("bundle main.c").exits(1).says("CE");
 }
 

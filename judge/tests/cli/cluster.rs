@@ -54,7 +54,7 @@ fn over_ssh_a_killed_share_is_tried_again() {
     let dir = class();
     dir.file("../home/.keep", "").file("hosts", "host\n");
     dir.script("../bin/ssh", r#"shift; [ "$1" != -- ] || shift; cd && exec sh -c "$*""#);
-    script(&dir, "judge-over-ssh", "hosts 3 out").exits(1).says("9 solutions: 7 AC, 2 WA");
+    script(&dir, "judge-over-ssh", "hosts 3 out").exits(1).prints("9 solutions: 7 AC, 2 WA");
     assert_equals_a_local_run(&dir);
     script(dir.file("hosts", "host\n2/:\n"), "judge-over-ssh", "hosts 3 out")
         .exits(2)

@@ -49,9 +49,9 @@ fn a_tolerance_that_is_a_typo_is_refused() {
 
 #[test]
 fn a_near_answer_names_the_checker_that_would_accept_it() {
-    compare("1 2", "1\n2", "").exits(1).says("PE").says("--checker tokens");
-    compare("YES", "Yes", "").exits(1).says("WA").says("--checker caseless");
-    compare("0.3333333", "0.33333333333", "").exits(1).says("--checker float:1e-6");
+    compare("1 2", "1\n2", "").exits(1).prints("PE").prints("--checker tokens");
+    compare("YES", "Yes", "").exits(1).prints("WA").prints("--checker caseless");
+    compare("0.3333333", "0.33333333333", "").exits(1).prints("--checker float:1e-6");
     compare("1000000007", "1000000008", "").exits(1).never_says("--checker");
 }
 
@@ -65,16 +65,16 @@ fn the_first_difference_is_shown_however_far_in_it_is() {
         format!("{tall}8 9 10\n{tall}"),
     );
     dir.case("wide", format!("{wide}41 {wide}"), format!("{wide}42 {wide}"));
-    let tall = dir.judge("./sol --case tall").says("line 4000, token 2: expected 9, got 10");
+    let tall = dir.judge("./sol --case tall").prints("line 4000, token 2: expected 9, got 10");
     let tall = tall
-        .says("3999   7 7\n")
-        .says("4000 - 8 9 10\n")
-        .says("4000 + 8 10\n")
-        .says("again: judge ./sol --case tall");
+        .prints("3999   7 7\n")
+        .prints("4000 - 8 9 10\n")
+        .prints("4000 + 8 10\n")
+        .prints("again: judge ./sol --case tall");
     let wide = dir
         .judge("./sol --case wide")
-        .says("line 1, token 50001 (column 100002): expected 42, got 41")
-        .says("7 7 41 7 7");
+        .prints("line 1, token 50001 (column 100002): expected 42, got 41")
+        .prints("7 7 41 7 7");
     for run in [tall, wide] {
         assert!(
             run.stdout.lines().count() <= 24
@@ -87,9 +87,9 @@ fn the_first_difference_is_shown_however_far_in_it_is() {
 
 #[test]
 fn invisible_differences_are_made_visible() {
-    compare("a b", "a\u{a0}b", "").says(r"a\u{a0}b");
-    compare("a\n", "a  \n", "--checker exact").says("a··");
-    compare("1\n2\n", "1\n", "").says("line 2, token 1: expected 2, got the end of the output");
+    compare("a b", "a\u{a0}b", "").prints(r"a\u{a0}b");
+    compare("a\n", "a  \n", "--checker exact").prints("a··");
+    compare("1\n2\n", "1\n", "").prints("line 2, token 1: expected 2, got the end of the output");
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_short_input_is_shown_with_the_failure() {
         .case("1", "2 3", "5")
         .judge("./sol")
         .exits(1)
-        .says("input: 2 3");
+        .prints("input: 2 3");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_case_with_no_answer_shows_its_output_and_is_no_pass() {
     let dir = Dir::new();
     dir.script("sol", "cat").file("1.in", "hello");
     dir.judge("./sol --json").gets("RAN").says("nothing was checked");
-    dir.judge("./sol").says("output: hello");
+    dir.judge("./sol").prints("output: hello");
     assert_eq!(
         dir.case("2", "x", "x").judge("./sol --json").gets("AC").cases("verdict"),
         ["RAN", "AC"]
@@ -123,7 +123,7 @@ fn with_checker(body: &str) -> Dir {
 #[test]
 fn testlib_checkers_get_input_output_and_answer() {
     let dir = with_checker("echo $(cat $1 $2 $3) >&2; exit 1");
-    dir.judge("./sol --json --checker ./check").gets("WA").says("asked said wanted");
+    dir.judge("./sol --json --checker ./check").gets("WA").prints("asked said wanted");
     for (code, verdict) in [(0, "AC"), (2, "PE"), (3, "JE"), (42, "JE")] {
         with_checker(&format!("exit {code}")).judge("./sol --json --checker ./check").gets(verdict);
     }
@@ -134,7 +134,7 @@ fn kattis_checkers_get_the_output_on_stdin_and_leave_a_message() {
     let dir = with_checker("echo $(cat $1 $2 -) > $3judgemessage.txt; exit 43");
     dir.judge("./sol --json --checker ./check --protocol kattis")
         .gets("WA")
-        .says("asked wanted said");
+        .prints("asked wanted said");
     for (code, verdict) in [(42, "AC"), (0, "JE"), (1, "JE")] {
         with_checker(&format!("exit {code}"))
             .judge("./sol --json --checker ./check --protocol kattis")
@@ -158,7 +158,9 @@ fn a_broken_checker_is_never_the_solutions_fault() {
         ("gone.c", "does not exist"),
     ] {
         let limit = if checker == "./hang" { "0.1" } else { "5" };
-        dir.judge(&format!("./sol --json -t {limit} --checker {checker}")).gets("JE").says(reason);
+        dir.judge(&format!("./sol --json -t {limit} --checker {checker}"))
+            .gets("JE")
+            .prints(reason);
     }
 }
 

@@ -22,7 +22,7 @@ const OVERFLOW: &str =
 fn an_overflow_in_c_is_found_after_the_verdict() {
     needs!("gcc");
     ends_with(
-        judge("main.c", OVERFLOW, "").says("WA"),
+        judge("main.c", OVERFLOW, "").prints("WA"),
         "main.c:3: signed integer overflow: 100000 * 100000",
     );
     assert!(

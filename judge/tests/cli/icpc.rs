@@ -138,7 +138,7 @@ fn every_custom_validator_must_accept_and_gets_its_flags() {
     let run = mine(&dir, &except(3, "echo 0")).gets("WA");
     assert_eq!(run.cases("message"), ["flags a b", "flags a b c", "no"]);
     dir.file("p/output_validators/first.sh", "exit 0");
-    mine(&dir, DOUBLE).gets("JE").says("42 accepts");
+    mine(&dir, DOUBLE).gets("JE").prints("42 accepts");
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn build_and_run_scripts_make_a_validator() {
     .file("p/output_validator/logic", "cmp -s - $2 && exit 42; exit 43");
     assert_eq!(mine(&dir, &except(2, "echo 0")).cases("verdict"), ["AC", "WA", "AC"]);
     dir.file("p/output_validator/build", "true");
-    mine(&dir, DOUBLE).gets("JE").says("no file called run");
+    mine(&dir, DOUBLE).gets("JE").prints("no file called run");
 }
 
 #[test]
@@ -205,7 +205,7 @@ fn links_may_reach_the_contest_and_nothing_else() {
     symlink("../../../../common/twice.h", dir.path("p/submissions/accepted/twice.h")).unwrap();
     dir.file("shared.in", "5\n").file("p/data/secret/5.ans", "10\n");
     symlink(dir.path("shared.in"), dir.path("p/data/secret/5.in")).unwrap();
-    dir.judge("verify p").exits(0).says("4 cases").says("1 of 1");
+    dir.judge("verify p").exits(0).prints("4 cases").prints("1 of 1");
     for target in ["../private", ".token"] {
         symlink(dir.path(target), dir.path("p/data/secret/4.in")).unwrap();
         dir.judge("verify p").exits(2).says("4.in leads out of the contest");
@@ -255,11 +255,11 @@ fn passes_chain_their_inputs_and_keep_the_feedback_folder() {
         };
         dir.file("p/output_validator/v.sh", validator(3));
         assert_eq!(mine(&dir, DOUBLE).gets("AC").cases("message"), ["2\n4\n8"]);
-        mine(&dir, &except(2, "exit 1")).gets("RE").says("pass 2: ");
+        mine(&dir, &except(2, "exit 1")).gets("RE").prints("pass 2: ");
         dir.file("p/output_validator/v.sh", validator(4));
-        mine(&dir, DOUBLE).gets("JE").says("the limit is 3");
+        mine(&dir, DOUBLE).gets("JE").prints("the limit is 3");
         dir.file("p/output_validator/v.sh", "touch $3nextpass.in; exit 43");
-        mine(&dir, DOUBLE).gets("JE").says("nextpass.in");
+        mine(&dir, DOUBLE).gets("JE").prints("nextpass.in");
     }
 }
 
@@ -280,7 +280,7 @@ fn drivers_are_built_in_and_constants_are_filled_in() {
         .file("p/submissions/accepted/lib.py", "def twice(n): return {{two.value}} * n")
         .file("p/submissions/accepted/z.sh", "read n; echo $((n * $(sh $(dirname $0)/a.sh)))")
         .file("mine.c", "int twice(int n) { return n + n; }");
-    dir.judge("verify p").exits(0).says("3 of 3");
+    dir.judge("verify p").exits(0).prints("3 of 3");
     dir.judge("mine.c --tests p --json").gets("AC");
 }
 
@@ -296,9 +296,9 @@ fn solution_finds_its_own_and_the_included_files_in_its_working_folder() {
 #[test]
 fn source_that_the_package_would_refuse_does_not_compile() {
     let dir = three_cases(&format!("{MODERN}languages: [cpp]"));
-    mine(&dir, DOUBLE).gets("CE").says("does not take Bash");
+    mine(&dir, DOUBLE).gets("CE").prints("does not take Bash");
     dir.file("p/problem.yaml", "limits: {code: 1}");
-    mine(&dir, &format!("{DOUBLE} # {}", "x".repeat(1024))).gets("CE").says("at most 1024");
+    mine(&dir, &format!("{DOUBLE} # {}", "x".repeat(1024))).gets("CE").prints("at most 1024");
 }
 
 #[test]
@@ -323,7 +323,7 @@ fn time_limit_is_derived_once_and_verify_reuses_the_runs() {
     mine(&dir, DOUBLE).gets("AC").says("states no time limit");
     let counted = format!("echo >> {}; {DOUBLE}", dir.path("log").display());
     dir.file("p/submissions/accepted/a.sh", &counted);
-    dir.judge("verify p --isolation off").exits(0).says("7 s, 2048 MB; time limit from 2 × ");
+    dir.judge("verify p --isolation off").exits(0).prints("7 s, 2048 MB; time limit from 2 × ");
     assert_eq!(dir.judge("my.sh -d p --json --isolation off").json()[0]["time_limit_ms"], 7000.0);
     assert_eq!(dir.read("log").len(), 3);
     dir.file("p/submissions/accepted/a.sh", format!("{counted} # edited"));

@@ -25,26 +25,26 @@ fn both_protocols_accept_a_right_dialogue() {
     let kattis =
         "echo 21; read reply; [ $reply = 42 ] && exit 42; echo wrong > $3judgemessage.txt; exit 43";
     always(converse("read n; echo 42", kattis, 3, "--protocol kattis"), "AC");
-    always(converse("read n; echo 41", kattis, 3, "--protocol kattis"), "WA").says("wrong");
+    always(converse("read n; echo 41", kattis, 3, "--protocol kattis"), "WA").prints("wrong");
 }
 
 #[test]
 fn a_rejection_stands_whatever_the_solution_does_next() {
     for ending in ["read more || exit 1", "kill -SEGV $$", "sleep 50"] {
         let run = converse(&format!("read n; echo 7; {ending}"), DOUBLE, 20, "");
-        always(run, "WA").says("7 is not twice 21").says(r"< 21\n> 7");
+        always(run, "WA").prints("7 is not twice 21").prints(r"< 21\n> 7");
     }
 }
 
 #[test]
 fn a_crash_stands_even_if_the_interactor_would_complain() {
-    always(converse("read n; exit 5", DOUBLE, 6, ""), "RE").says("exited with code 5");
+    always(converse("read n; exit 5", DOUBLE, 6, ""), "RE").prints("exited with code 5");
     always(converse("read n; echo 42; exit 5", DOUBLE, 6, ""), "RE");
 }
 
 #[test]
 fn leaving_early_without_a_crash_is_for_the_interactor_to_judge() {
-    always(converse("read n", DOUBLE, 10, ""), "WA").says("no reply");
+    always(converse("read n", DOUBLE, 10, ""), "WA").prints("no reply");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_forgotten_flush_is_explained() {
         .script("jury", DOUBLE)
         .file("1.in", "21")
         .judge(&format!("sol.c --interactor ./jury -t {limit}"));
-    run.exits(1).says("TLE").says("did you flush?").says("dialogue: < 21");
+    run.exits(1).prints("TLE").prints("did you flush?").prints("dialogue: < 21");
 }
 
 #[test]
@@ -79,8 +79,8 @@ fn an_interactor_may_take_longer_than_the_solution_may_idle() {
 
 #[test]
 fn a_broken_interactor_is_a_judge_error() {
-    converse("read n || exit 1", "kill -SEGV $$", 1, "").gets("JE").says("the interactor failed");
-    converse("true", "sleep 50", 1, "-t 0.1").gets("JE").says("hung");
+    converse("read n || exit 1", "kill -SEGV $$", 1, "").gets("JE").prints("the interactor failed");
+    converse("true", "sleep 50", 1, "-t 0.1").gets("JE").prints("hung");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn is_forbidden(dir: &Dir, attempt: &str) {
     );
     dir.file("sol.c", c_main(&source)).case("tests/1", "", "refused");
     dir.judge("sol.c --json").gets("AC");
-    dir.judge("sol.c --json --isolation off").gets("WA").says("got done");
+    dir.judge("sol.c --json --isolation off").gets("WA").prints("got done");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn answers_stay_hidden_inside_a_toolchains_folder() {
             dir.path("bin/shell")
         ),
     );
-    dir.judge("contest/sol.mine --json").gets("RE").says("Permission denied");
+    dir.judge("contest/sol.mine --json").gets("RE").prints("Permission denied");
     dir.judge("contest/sol.mine --json --isolation off").gets("AC");
 
     // Nor does a tool in `~/bin` open the rest of the home folder.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fmt, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -161,30 +161,28 @@ impl Run {
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "\n{}{}", self.stdout, self.stderr);
+        assert_eq!(self.code, Some(code), "\n{self}");
         self
     }
 
-    /// On either stream.
+    /// On stdout, where results go.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no `{text}` on stdout\n{self}");
+        self
+    }
+
+    /// On stderr, where errors, warnings and notes go.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "no `{text}` in\n{}{}",
-            self.stdout,
-            self.stderr
-        );
+        assert!(self.stderr.contains(text), "no `{text}` on stderr\n{self}");
         self
     }
 
+    /// On neither stream.
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(
-            !self.stdout.contains(text) && !self.stderr.contains(text),
-            "`{text}` in\n{}{}",
-            self.stdout,
-            self.stderr
-        );
+        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "`{text}` in\n{self}");
         self
     }
 
@@ -197,7 +195,7 @@ impl Run {
     #[track_caller]
     pub fn gets(self, verdict: &str) -> Self {
         let verdicts: Vec<Value> = self.json().iter().map(|line| line["verdict"].clone()).collect();
-        assert_eq!(verdicts, [verdict], "\n{}{}", self.stdout, self.stderr);
+        assert_eq!(verdicts, [verdict], "\n{self}");
         self.exits(match verdict {
             "AC" => 0,
             "RAN" => 2,
@@ -209,6 +207,12 @@ impl Run {
     /// One field of each case of the first solution in `--json`.
     pub fn cases(&self, field: &str) -> Vec<Value> {
         self.json()[0]["cases"].as_array().unwrap().iter().map(|case| case[field].clone()).collect()
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "-- stdout\n{}-- stderr\n{}", self.stdout, self.stderr)
     }
 }
 

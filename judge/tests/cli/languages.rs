@@ -18,8 +18,8 @@ fn does_not_compile(file: &str, source: &str, flags: &str, place: &str) {
         .case("1", "", "")
         .judge(&format!("{file} {flags}"))
         .exits(1)
-        .says("CE")
-        .says(place)
+        .prints("CE")
+        .prints(place)
         .never_says("judge-cache");
 }
 
@@ -27,7 +27,7 @@ fn does_not_compile(file: &str, source: &str, flags: &str, place: &str) {
 fn rust_uses_the_newest_edition() {
     let source = "fn go(n: u64) -> u64 { std::hint::black_box(go(std::hint::black_box(n))) + 1 }
         fn main() { if let Some(Ok(line)) = std::io::stdin().lines().next() && line == \"2\" { go(0); } println!(\"1\"); }";
-    behaves("my sol {1}.é.rs", source, "", &["AC", "RE"]).says("stack overflow");
+    behaves("my sol {1}.é.rs", source, "", &["AC", "RE"]).prints("stack overflow");
     does_not_compile("sol.rs", "fn main() {\n nope }", "", "sol.rs:2");
 }
 
@@ -55,7 +55,7 @@ print(n)";
 fn cpython_runs_and_a_syntax_error_is_a_compile_error() {
     needs!("python3");
     behaves("sol.py", PYTHON, "", &["AC", "RE", "MLE"])
-        .says("stack overflow")
+        .prints("stack overflow")
         .never_says("judge-cache");
     does_not_compile("sol.py", "x = 1\ndef broken(:", "", "sol.py\", line 2");
 }
@@ -82,7 +82,7 @@ fn java_works_whatever_the_file_and_its_class_are_called() {
             if (n == 2) Helper.go(0);
             if (n == 3) System.out.println(new long[1 << 28].length);
             System.out.println(n); } }";
-    behaves("1a-final.java", source, "", &["AC", "RE", "MLE"]).says("stack overflow");
+    behaves("1a-final.java", source, "", &["AC", "RE", "MLE"]).prints("stack overflow");
     behaves(
         "x.java",
         "class Sol { public static void main(String[] a) { System.out.println(1); } }",
@@ -114,7 +114,7 @@ fn kotlin_runs_on_the_jvm() {
 fn go_builds_without_a_module() {
     needs!("go");
     let source = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println([]int{0, 1}[n]) }";
-    behaves("a_test.go", source, "", &["AC", "RE"]).says("index out of range");
+    behaves("a_test.go", source, "", &["AC", "RE"]).prints("index out of range");
     does_not_compile("sol.go", "package main\nfunc main() { nope }", "", "sol.go:2:");
 }
 
@@ -126,7 +126,7 @@ fn javascript_reads_dev_stdin_and_recurses_deeply() {
         go(n == 2 ? -1 : 300000);
         for (const hoard = []; n == 3 && hoard.length < 3000; ) hoard.push(new Array(1e5).fill(1));
         console.log(n);";
-    behaves("sol.js", source, "", &["AC", "RE", "MLE"]).says("stack overflow");
+    behaves("sol.js", source, "", &["AC", "RE", "MLE"]).prints("stack overflow");
     does_not_compile("sol.js", "let let = ;", "", "sol.js:1");
 }
 
@@ -161,13 +161,13 @@ fn a_missing_compiler_is_named_with_its_remedy() {
         .says("install");
     Run::of(dir.command("doctor").env("PATH", "/nowhere"))
         .exits(0)
-        .says("install the pypy3 package")
-        .says("Isolation");
+        .prints("install the pypy3 package")
+        .prints("Isolation");
 }
 
 #[test]
 fn doctor_shows_the_toolchains_that_it_finds() {
-    Dir::new().judge("doctor").exits(0).says("rustc 1.").says("--edition=2024");
+    Dir::new().judge("doctor").exits(0).prints("rustc 1.").prints("--edition=2024");
 }
 
 #[test]
@@ -186,5 +186,5 @@ fn a_profile_shows_that_judges_stack_overflow_first() {
     let source = "int go(int n) { volatile char pad[4000]; pad[0] = 0; return n ? go(n - 1) + pad[0] : 0; }\nint main() { return go(75000); }";
     dir.file("sol.c", source).case("1", "", "");
     dir.judge("sol.c --json -t 20 -m 512 --profile atcoder").gets("AC");
-    dir.judge("sol.c --json -t 20 -m 512 --profile codeforces").gets("RE").says("stack overflow");
+    dir.judge("sol.c --json -t 20 -m 512 --profile codeforces").gets("RE").prints("stack overflow");
 }

@@ -184,8 +184,8 @@ fn an_interactive_problem_gets_no_verdict_until_it_has_an_interactor() {
     Listener::start(&dir, "").receive(&problem("A. Guess", json!({"interactive": true})));
     assert!(dir.read("problems/a/dialogues.txt").contains("1 2"));
     dir.judge("a").exits(2).says("is interactive").says("problems/a/interactor.rs");
-    dir.judge("bundle a").exits(0).says("fn main");
-    dir.file("testdata/a/1.in", "7\n").judge("a --json").gets("JE").says("does not exist");
+    dir.judge("bundle a").exits(0).prints("fn main");
+    dir.file("testdata/a/1.in", "7\n").judge("a --json").gets("JE").prints("does not exist");
     dir.file("problems/a/interactor.rs", "fn main() {}").judge("a --json").gets("AC");
 }
 

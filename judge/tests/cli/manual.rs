@@ -135,7 +135,7 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
 #[test]
 fn every_help_has_an_example() {
     let dir = Dir::new();
-    let help = dir.judge("--help").says("Examples:").stdout;
+    let help = dir.judge("--help").prints("Examples:").stdout;
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let commands: Vec<&str> = listed
         .lines()
@@ -144,6 +144,6 @@ fn every_help_has_an_example() {
         .collect();
     assert!(commands.len() >= 14);
     for command in commands {
-        dir.judge(&format!("{command} --help")).exits(0).says("Example").says("\n  judge ");
+        dir.judge(&format!("{command} --help")).exits(0).prints("Example").prints("\n  judge ");
     }
 }

@@ -48,7 +48,7 @@ fn standard_package_gets_its_tests_made_once() {
     assert_eq!(run.json()[0]["problem"], "twice");
     assert!(!dir.path("p/tests/02").exists());
     zip(&dir, "p", "", "twice-1$linux.zip");
-    dir.judge("verify twice-1$linux.zip").exits(0).says("1 of 1");
+    dir.judge("verify twice-1$linux.zip").exits(0).prints("1 of 1");
 
     dir.file("p/files/gen.sh", format!("echo >> {}; echo $1", dir.path("log").display()));
     for _ in 0..2 {
@@ -92,7 +92,7 @@ fn sources_find_their_resources_and_keep_their_standard() {
     let dir = package("", TESTS, assets, &[]);
     let body = "#include \"lib.h\"\n// main\nint concept; scanf(\"%d\", &concept); return concept > MOST || strcmp(argv[2], \"tests\");";
     dir.file("p/files/lib.h", "#define MOST 2").file("p/v.cpp", c_main(body));
-    dir.judge("verify p").exits(1).says("1 input invalid").says("03:");
+    dir.judge("verify p").exits(1).prints("1 input invalid").prints("03:");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn junit_counts(xml: &str) -> [usize; 4] {
 fn junit_has_a_test_for_each_case_and_the_diff_of_each_failure() {
     let dir = Dir::new();
     dir.case("1", "a\n", "a\n").case("2", "b\n", "c\n").file("3.in", "d\n").script("sol", "cat");
-    dir.judge("./sol --junit out/r.xml").exits(1).says("1 AC, 1 WA");
+    dir.judge("./sol --junit out/r.xml").exits(1).prints("1 AC, 1 WA");
     let xml = dir.read("out/r.xml");
     assert_eq!(junit_counts(&xml), [3, 1, 0, 1]);
     assert!(xml.contains("1 - c\n1 + b"), "{xml}");
@@ -153,7 +153,7 @@ fn a_report_never_replaces_a_source_and_a_bad_path_is_refused_before_judging() {
     dir.judge("./sol --junit keep.cpp/r.xml").exits(2).says("cannot write").never_says("AC");
     dir.judge("./sol --junit .").exits(2).says("is a folder");
     dir.judge("./sol --junit r --html ./r").exits(2).says("same file");
-    dir.judge("./sol -q --junit /dev/stdout").exits(0).says("</testsuites>");
+    dir.judge("./sol -q --junit /dev/stdout").exits(0).prints("</testsuites>");
 }
 
 #[test]
@@ -164,7 +164,10 @@ fn merged_shares_equal_a_local_run_even_when_some_are_empty_or_repeated() {
         let files = shares(&dir, "class -d cases", count);
         let merged = dir.judge(&format!("report --json {count}.jsonl {files} 1.jsonl")).exits(1);
         assert_eq!((verdicts(&merged), &*merged.stderr), (local.clone(), ""));
-        dir.file("all.jsonl", &merged.stdout).judge("report all.jsonl").exits(1).says("9 AC, 3 WA");
+        dir.file("all.jsonl", &merged.stdout)
+            .judge("report all.jsonl")
+            .exits(1)
+            .prints("9 AC, 3 WA");
     }
 }
 
@@ -211,7 +214,7 @@ fn a_share_that_is_missing_or_cut_short_fails_every_report_by_name() {
     ] {
         dir.file("2.jsonl", &whole[..length]).file("again.jsonl", &whole);
         dir.judge(&format!("report {files}")).exits(2).says(complaint).never_says("share 1/3");
-        dir.judge(&format!("report again.jsonl {files}")).exits(1).says("12 solutions");
+        dir.judge(&format!("report again.jsonl {files}")).exits(1).prints("12 solutions");
     }
 }
 

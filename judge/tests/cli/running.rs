@@ -35,14 +35,14 @@ fn a_loop_is_stopped_even_if_it_ignores_sigterm_and_closes_stdout() {
     let run =
         judge_c("signal(SIGTERM, SIG_IGN); close(1); close(2); burn((void *)30000);", "-t 0.2")
             .gets("TLE")
-            .says("CPU time");
+            .prints("CPU time");
     assert!((200.0..5000.0).contains(&number(&run, "cpu_ms")));
 }
 
 #[test]
 fn a_sleeper_is_told_that_it_was_idle() {
     needs!("gcc");
-    judge_c(r#"sleep(50); puts("ok");"#, "-t 0.1").gets("TLE").says("idle");
+    judge_c(r#"sleep(50); puts("ok");"#, "-t 0.1").gets("TLE").prints("idle");
 }
 
 #[test]
@@ -52,13 +52,13 @@ fn threads_and_children_count_towards_cpu_time() {
     judge_c(threads, "-t 0.3").gets("TLE");
     judge_c(r#"if (!fork()) burn((void *)30000); else wait(0), puts("ok");"#, "-t 0.2")
         .gets("TLE")
-        .says("CPU time");
+        .prints("CPU time");
 }
 
 #[test]
 fn memory_counts_for_all_processes_together() {
     needs!("gcc");
-    judge_c(r#"fork(); touch(45); usleep(900000); wait(0); puts("ok");"#, "-m 64").gets("MLE");
+    judge_c("fork(); touch(45); sleep(50);", "-m 64 -t 40").gets("MLE");
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn too_much_memory_is_reported_with_its_peak() {
     assert!(number(&run, "memory_kib") > 70.0 * 1024.0);
     judge_c("for (int i = 0; i < 4000; i++) touch(1);", "-m 64 -t 20")
         .gets("MLE")
-        .says("stopped at");
+        .prints("stopped at");
 }
 
 #[test]
@@ -116,14 +116,14 @@ fn the_stack_may_use_the_memory_limit_and_no_more() {
         // main\n int n; scanf(\"%d\", &n); printf(\"%d\\n\", go(n));";
     dir.file("sol.c", c_main(source)).case("deep", "1000000", "1000000").case("endless", "-1", "0");
     dir.judge("sol.c --json --case deep -t 10").gets("AC");
-    dir.judge("sol.c --json --case endless -m 48 -t 10").gets("RE").says("stack overflow");
+    dir.judge("sol.c --json --case endless -m 48 -t 10").gets("RE").prints("stack overflow");
 }
 
 #[test]
 fn endless_printing_is_an_output_limit() {
     needs!("gcc");
     let flood = "static char line[1 << 16]; alarm(50); for (;;) write(1, line, sizeof line);";
-    judge_c(flood, "").gets("OLE").says("64 MB");
+    judge_c(flood, "").gets("OLE").prints("64 MB");
     judge_c(&format!("signal(SIGXFSZ, SIG_IGN); {flood}"), "").gets("OLE");
 }
 
@@ -136,8 +136,8 @@ fn stderr_is_not_judged_and_only_an_excerpt_is_shown() {
     let run = with_c(&format!(r#"{noise} puts("no");"#))
         .judge("sol.c")
         .exits(1)
-        .says("stderr: first")
-        .says("last");
+        .prints("stderr: first")
+        .prints("last");
     assert!(run.stdout.len() < 2000);
 }
 
@@ -154,8 +154,8 @@ fn input_may_be_left_unread_or_lack_its_last_newline() {
 #[test]
 fn right_answer_followed_by_a_crash_is_a_runtime_error() {
     needs!("gcc");
-    judge_c(r#"puts("ok"); return 1;"#, "").gets("RE").says("exited with code 1");
-    judge_c(r#"puts("ok"); fflush(stdout); abort();"#, "").gets("RE").says("SIGABRT");
+    judge_c(r#"puts("ok"); return 1;"#, "").gets("RE").prints("exited with code 1");
+    judge_c(r#"puts("ok"); fflush(stdout); abort();"#, "").gets("RE").prints("SIGABRT");
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn bytes_that_are_no_text_are_shown_escaped() {
     with_c(r#"puts("\xff\033[2J"); fputs("\033[1m", stderr);"#)
         .judge("sol.c")
         .exits(1)
-        .says(r"\xff\x1b[2J")
+        .prints(r"\xff\x1b[2J")
         .never_says("\x1b");
 }
 
@@ -180,12 +180,12 @@ fn online_judge_is_defined_and_the_environment_is_clean() {
 fn a_near_miss_reports_its_time_and_a_close_pass_gets_a_warning() {
     needs!("gcc");
     let run =
-        judge_c(r#"burn((void *)520); puts("ok");"#, "-t 0.5 -j 1").gets("TLE").says("used 5");
+        judge_c(r#"burn((void *)520); puts("ok");"#, "-t 0.5 -j 1").gets("TLE").prints("used 5");
     assert!(number(&run, "cpu_ms") >= 520.0);
     with_c(r#"burn((void *)400); puts("ok");"#)
         .judge("sol.c -t 0.5")
         .exits(0)
-        .says("% of the time limit");
+        .prints("% of the time limit");
 }
 
 #[test]
@@ -202,12 +202,17 @@ fn a_near_miss_among_neighbours_is_repeated_alone() {
 #[test]
 fn the_first_failure_in_natural_order_decides_whatever_the_jobs() {
     let dir = Dir::new();
-    dir.script("sol", "read n; [ $n = 10 ] && exit 1; [ $n = 2 ] && sleep 0.2 && n=no; echo $n");
+    // Case 2 fails only once case 10 has.
+    let failed = dir.path("../failed").display().to_string();
+    let wait = format!("for _ in $(seq 999); do [ -e '{failed}' ] || sleep 0.05; done; echo no");
+    let body = format!("10) touch '{failed}'; exit 1;; 2) {wait};; *) echo $n");
+    dir.script("sol", &format!("read n; case $n in {body};; esac"));
     (1..=12).for_each(|n| _ = dir.case(&n.to_string(), n.to_string(), n.to_string()));
-    for jobs in [1, 8] {
-        let run = dir.judge(&format!("./sol --json -j {jobs}")).gets("WA");
+    let judge = |flags: &str| dir.judge(&format!("./sol --json -t 60 --isolation off {flags}"));
+    for jobs in [8, 1] {
+        let run = judge(&format!("-j {jobs}")).gets("WA");
         assert_eq!((&run.cases("name")[9], &run.cases("verdict")[9]), (&"10".into(), &"RE".into()));
-        let run = dir.judge(&format!("./sol --json --fail-fast -j {jobs}")).gets("WA");
+        let run = judge(&format!("--fail-fast -j {jobs}")).gets("WA");
         assert!(run.cases("verdict")[2..].iter().all(|verdict| verdict == "SKIP"));
     }
 }
@@ -240,7 +245,7 @@ fn named_files_stand_in_for_the_streams() {
     dir.script("cheat", &format!("ln -s {} x.out", dir.path("1.out").display()));
     dir.file("problem.toml", "input_file = 'x.in'\noutput_file = 'x.out'");
     dir.judge("./files --json").gets("AC");
-    dir.judge("./streams --json").gets("WA").says("did not write x.out");
+    dir.judge("./streams --json").gets("WA").prints("did not write x.out");
     dir.judge("./cheat --json").gets("WA");
     dir.judge("./files --output-file ../x").exits(2).says("plain file name");
 }
@@ -248,9 +253,9 @@ fn named_files_stand_in_for_the_streams() {
 /// A solution and its child, which both hold the returned pipe open for as long as they live.
 fn lingering(child_setup: &str, ending: &str) -> Dir {
     let body = format!(
-        r#"char path[999]; scanf("%998[^\n]", path); int pipe = open(path, O_WRONLY);
-        if (!fork()) {{ {child_setup} write(pipe, "!", 1); sleep(50); return write(pipe, "survived", 8); }}
-        usleep(100000); {ending}"#
+        r#"char path[999]; scanf("%998[^\n]", path); int ready[2]; pipe(ready); int pipe = open(path, O_WRONLY);
+        if (!fork()) {{ {child_setup} write(pipe, "!", 1); write(ready[1], "!", 1); sleep(50); return write(pipe, "survived", 8); }}
+        read(ready[0], path, 1); {ending}"#
     );
     let dir = with_c(&body);
     dir.file("1.in", dir.path("pipe").to_str().unwrap());

@@ -31,7 +31,7 @@ fn every_template_compiles_and_runs() {
     let extensions = ["rs", "cpp", "c", "py", "java", "kt", "go", "js"];
     for (_, extension) in tools.into_iter().zip(extensions).filter(|(tool, _)| have(tool)) {
         let dir = Dir::new();
-        dir.judge(&format!("new a.{extension}")).exits(0).says(&format!("ain.{extension}"));
+        dir.judge(&format!("new a.{extension}")).exits(0).prints(&format!("ain.{extension}"));
         dir.case("testdata/a/1", "1\n", "").judge("a --json").gets("AC");
     }
 }
@@ -74,7 +74,7 @@ fn a_problem_gains_a_source_only_in_a_language_that_is_named_and_new() {
     dir.file("problems/a/main.cc", "mine").file("problems/a/problem.toml", "time_limit = 9");
     dir.judge("new a").exits(2);
     dir.judge("new a.cpp").exits(2);
-    dir.judge("new A -l pypy").exits(0).says("problems/a/main.py");
+    dir.judge("new A -l pypy").exits(0).prints("problems/a/main.py");
     assert_eq!(dir.read("problems/a/problem.toml"), "time_limit = 9");
 }
 

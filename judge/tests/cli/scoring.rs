@@ -33,7 +33,7 @@ fn legacy_groups_are_graded_by_their_inherited_settings() {
     assert_eq!(score(&except(4, "exit 1"), "RE"), 70.0);
     let run = mine(&dir, &except(2, "echo 0")).gets("WA");
     assert_eq!(run.cases("verdict"), ["AC", "WA", "SKIP", "AC", "AC"]);
-    dir.judge("my.sh -d p").says("secret/b  70 of 100").says("score 70");
+    dir.judge("my.sh -d p").prints("secret/b  70 of 100").prints("score 70");
     assert_eq!(dir.judge("my.sh -d p --json --all").cases("verdict")[2], "AC");
     assert!(dir.judge("my.sh -d p --json --case secret/b").json()[0]["score"].is_null());
 
@@ -58,7 +58,7 @@ fn custom_grader_sums_up_what_the_validator_scores() {
         );
     assert_eq!(mine(&dir, DOUBLE).gets("AC").json()[0]["score"], 800.0);
     dir.file("p/graders/g.sh", "echo fine");
-    mine(&dir, DOUBLE).gets("JE").says("gave no verdict and score");
+    mine(&dir, DOUBLE).gets("JE").prints("gave no verdict and score");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn modern_groups_aggregate_and_depend_on_each_other() {
         }
     }
     dir.file("p/data/secret/a/test_group.yaml", "max_score: 21");
-    mine(&dir, DOUBLE).gets("JE").says("secret scores 101");
+    mine(&dir, DOUBLE).gets("JE").prints("secret scores 101");
 }
 
 #[test]

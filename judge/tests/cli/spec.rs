@@ -18,7 +18,7 @@ fn round_trip(spec: &str) {
     dir.file("problems/p/input.spec", spec).file("problems/p/problem.toml", "");
     dir.judge("gen p --size 20 --count 6 --save testdata/p").exits(0);
     dir.file("problems/p/brute.rs", "fn main() {}");
-    dir.judge("verify p").says("6 inputs valid");
+    dir.judge("verify p").prints("6 inputs valid");
 }
 
 #[test]
@@ -47,12 +47,12 @@ fn verify_names_the_case_the_line_and_the_constraint() {
     let dir = Dir::new();
     dir.file("problems/p/input.spec", ARRAY).file("problems/p/main.rs", "fn main() {}");
     let utf16: Vec<u8> = "\u{feff}1\r\n7".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    dir.case("testdata/p/windows", utf16, "").judge("verify p").exits(0).says("1 input valid");
+    dir.case("testdata/p/windows", utf16, "").judge("verify p").exits(0).prints("1 input valid");
     dir.case("testdata/p/zero", "2\n5 0\n", "");
     dir.judge("verify p")
         .exits(1)
-        .says("zero")
-        .says("line 2: a[2] is 0, outside 1..1000 (problems/p/input.spec:2: a[n] in 1..1000)")
+        .prints("zero")
+        .prints("line 2: a[2] is 0, outside 1..1000 (problems/p/input.spec:2: a[n] in 1..1000)")
         .never_says("windows");
 }
 

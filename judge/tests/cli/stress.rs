@@ -41,8 +41,8 @@ fn a_spec_finds_a_wrong_answer_and_shrinks_it_to_the_least() {
     dir.file("input.spec", ARRAY)
         .judge(&format!("stress wrong --brute right {PATIENT}"))
         .exits(1)
-        .says("input: 3\n             1 1 2\n      answer: 2\n      output: 1\n")
-        .says("valid by input.spec");
+        .prints("input: 3\n             1 1 2\n      answer: 2\n      output: 1\n")
+        .prints("valid by input.spec");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn with_only_a_generator_the_input_is_one_that_it_made() {
     let values: Vec<u32> = input.split_whitespace().map(|token| token.parse().unwrap()).collect();
     assert!(values[0] == 9 && values[9] == values[1] + 8, "{input}");
     dir.judge(&format!("stress late --brute right --gen sized {PATIENT}"))
-        .says("as generated, and not validated");
+        .prints("as generated, and not validated");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn save_writes_the_smallest_input_as_a_case_and_overwrites_nothing() {
     dir.file("input.spec", ARRAY).case("tests/stress-1", "1\n5\n", "5\n");
     dir.judge(&format!("stress wrong --brute right --save tests {PATIENT}"))
         .exits(1)
-        .says("tests/stress-2.in");
+        .prints("tests/stress-2.in");
     assert_eq!(
         ["1.in", "2.in", "2.out"].map(|name| dir.read(&format!("tests/stress-{name}"))),
         ["1\n5\n", "3\n1 1 2\n", "2\n"]
@@ -103,11 +103,11 @@ fn a_right_solution_passes_until_the_runs_or_the_time_are_spent() {
     let dir = programs();
     dir.judge("stress right --brute right --gen maker --runs 30")
         .exits(0)
-        .says("no failure in 30 runs")
-        .says("/s), 30 distinct")
+        .prints("no failure in 30 runs")
+        .prints("/s), 30 distinct")
         .never_says("warning");
     dir.judge("stress right --brute right --gen maker --budget 50ms --json").gets("AC");
-    dir.judge("stress wrong --gen maker --runs 5").exits(0).says("outputs were not checked");
+    dir.judge("stress wrong --gen maker --runs 5").exits(0).prints("outputs were not checked");
 }
 
 #[test]
@@ -251,8 +251,8 @@ fn a_stored_case_is_not_shrunk_without_grounds() {
     let dir = multi_test();
     dir.judge("stress wrong --case 47 --brute right")
         .exits(1)
-        .says("shrinking needs an input.spec or a validator");
-    dir.judge("stress right --case 47").exits(0).says("nothing to shrink");
+        .prints("shrinking needs an input.spec or a validator");
+    dir.judge("stress right --case 47").exits(0).prints("nothing to shrink");
     dir.judge("stress right --case 47 --brute wrong")
         .exits(3)
         .says("the reference wrong itself gets WA on 47");
@@ -269,13 +269,13 @@ fn max_reports_the_slowest_and_the_hungriest_and_finds_the_hostile_shape() {
     dir.file("input.spec", "n in 1..50\na[n] in 1..1e9\n");
     dir.judge("stress right --max --save tests")
         .exits(0)
-        .says("slowest")
-        .says("hungriest")
-        .says("% of the limit")
-        .says("40 runs");
+        .prints("slowest")
+        .prints("hungriest")
+        .prints("% of the limit")
+        .prints("40 runs");
     assert!(dir.read("tests/stress-1.in").starts_with("50\n"));
     dir.script("hates-order", "read n; read x y rest; while [ $n = 50 ] && [ $x = 1000000000 ] && [ $y = 979591836 ]; do :; done");
-    dir.judge("stress hates-order --max -t 200ms").exits(1).says("TLE").says("a descending");
+    dir.judge("stress hates-order --max -t 200ms").exits(1).prints("TLE").prints("a descending");
 }
 
 #[test]
@@ -295,7 +295,7 @@ fn programs_beside_a_file_are_found_in_any_language() {
     dir.file("sol.rs", "fn main() { println!(\"0\") }");
     dir.judge("stress sol.rs --runs 9 --shrink-budget 0")
         .exits(1)
-        .says("from gen.py against brute.py");
+        .prints("from gen.py against brute.py");
 }
 
 #[test]
@@ -307,7 +307,7 @@ fn an_overflow_on_the_shrunk_input_is_explained() {
     dir.file("sol.rs", "fn main() {\n let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n println!(\"{}\", n * n);\n}");
     dir.judge(&format!("stress sol.rs --brute exact {PATIENT}"))
         .exits(1)
-        .says("input: 46341")
-        .says("sol.rs:3")
-        .says("overflow");
+        .prints("input: 46341")
+        .prints("sol.rs:3")
+        .prints("overflow");
 }

@@ -26,8 +26,8 @@ fn a_source_and_two_text_files_make_a_problem() {
     assert_eq!(problems(dir.judge("--json")), ["echo", "two_words"]);
     assert_eq!(problems(dir.judge("Two-Words --json")), ["two_words"]);
     assert_eq!(problems(dir.judge("list --json")), ["echo", "two_words"]);
-    dir.case("testdata/echo/2", "b", "c").judge("list").says("echo       2 s, 256 MB  2 cases");
-    dir.judge("").exits(1).says("again: judge echo --case 2").says("2 solutions: 1 AC, 1 WA");
+    dir.case("testdata/echo/2", "b", "c").judge("list").prints("echo       2 s, 256 MB  2 cases");
+    dir.judge("").exits(1).prints("again: judge echo --case 2").prints("2 solutions: 1 AC, 1 WA");
 }
 
 #[test]
@@ -50,8 +50,8 @@ fn with_no_target_the_problem_you_stand_in_is_judged() {
 fn a_problem_may_be_called_like_a_command() {
     let dir = workspace();
     dir.file("problems/list.sh", "echo 1").case("testdata/list/1", "", "2");
-    dir.judge("run list").exits(1).says("again: judge run list --case 1");
-    dir.judge("-q list").exits(0).says("echo\nlist\n");
+    dir.judge("run list").exits(1).prints("again: judge run list --case 1");
+    dir.judge("-q list").exits(0).prints("echo\nlist\n");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn the_command_that_repeats_a_case_keeps_the_flags_and_works() {
     let run = dir.judge("'./my sol' -d 'my cases' -t 500ms --checker tokens").exits(1);
     let again =
         run.stdout.lines().find_map(|line| line.trim().strip_prefix("again: judge ")).unwrap();
-    dir.judge(again).exits(1).says("500 ms").says("  1 WA  ");
+    dir.judge(again).exits(1).prints("500 ms").prints("  1 WA  ");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_judge_toml_below_the_workspaces_counts_too() {
     let dir = workspace();
     dir.file("judge.toml", "time_limit = 3\nmemory_limit = 99")
         .file("round/judge.toml", "time_limit = 4");
-    Run::of(dir.command("echo").current_dir(dir.path("round"))).exits(0).says("4 s, 99 MB");
+    Run::of(dir.command("echo").current_dir(dir.path("round"))).exits(0).prints("4 s, 99 MB");
 }
 
 #[test]
@@ -163,9 +163,9 @@ fn a_closed_stdout_leaves_the_exit_code_to_tell() {
 fn a_pipe_gets_no_colour_and_no_progress_unless_asked() {
     let dir = workspace();
     assert_eq!(dir.judge("echo").never_says("\x1b").stderr, "");
-    dir.judge("echo --color always").says("\x1b[");
+    dir.judge("echo --color always").prints("\x1b[");
     assert_eq!(dir.judge("echo -q").exits(0).stdout, "");
-    dir.judge("echo -v").says("  AC  1  ");
+    dir.judge("echo -v").prints("  AC  1  ");
 }
 
 #[test]

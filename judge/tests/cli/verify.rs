@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::icpc::{DOUBLE, by_file, except, package, three_cases, zip};
-use crate::kit::{Dir, c_main, needs};
+use crate::kit::{Dir, Run, c_main, needs};
 
 const SPIN: &str = "while :; do :; done";
 
@@ -38,10 +38,10 @@ fn legacy_label_holds_by_the_overall_verdict_or_by_every_case() {
             expected
         );
     }
-    dir.judge("verify p").says("again: judge p/submissions/accepted/wrong.sh --case sample/1");
+    dir.judge("verify p").prints("again: judge p/submissions/accepted/wrong.sh --case sample/1");
     dir.judge("p/submissions/accepted/wrong.sh --case sample/1 --json").gets("WA");
-    dir.judge("verify p/submissions/wrong_answer/first.sh").exits(0).says("1 of 1");
-    dir.judge("verify p/submissions/wrong_answer").exits(1).says("1 of 3");
+    dir.judge("verify p/submissions/wrong_answer/first.sh").exits(0).prints("1 of 1");
+    dir.judge("verify p/submissions/wrong_answer").exits(1).prints("1 of 3");
 }
 
 #[test]
@@ -77,9 +77,9 @@ gone.cpp: {permitted: [AC]}";
     });
     assert_eq!(by_file(&dir.judge("verify p --json"), "as_expected"), expected);
     (dir.judge("verify p").exits(1))
-        .says("expected only AC or WA, but secret/2 got RE")
-        .says("expected some WA in secret/*3")
-        .says("`gone.cpp` in submissions.yaml");
+        .prints("expected only AC or WA, but secret/2 got RE")
+        .prints("expected some WA in secret/*3")
+        .prints("`gone.cpp` in submissions.yaml");
 }
 
 #[test]
@@ -112,17 +112,21 @@ fn margin_is_measured_past_the_limit() {
             c_main("int n; scanf(\"%d\", &n); printf(\"%d\", 2 * n);"),
         )
         .file("p/submissions/time_limit_exceeded/narrow.c", narrow);
-    let run = dir.judge("verify p").exits(0).says("margin").says("should need 2 s");
-    run.says(". T.").says("ms  time_limit_exceeded/narrow.c").never_says("over ");
+    let run = dir.judge("verify p").exits(0).prints("margin").prints("should need 2 s");
+    run.prints(". T.").prints("ms  time_limit_exceeded/narrow.c").never_says("over ");
 
     let limits = "limits: {time_resolution: 0.2, time_multipliers: {time_limit_to_tle: 20}}";
     dir.file("p/problem.yaml", format!("problem_format_version: 2025-09\n{limits}"));
     fs::remove_file(dir.path("p/.timelimit")).unwrap();
-    dir.judge("verify p").exits(1).says("no time limit fits");
+    dir.judge("verify p").exits(1).prints("no time limit fits");
 
     dir.file("p/problem.yaml", "")
         .file("p/submissions/time_limit_exceeded/narrow.c", c_main("for (;;);"));
-    dir.judge("verify p -t 0.1").exits(0).says("T --").says("over 200 ms").never_says("warning");
+    dir.judge("verify p -t 0.1")
+        .exits(0)
+        .prints("T --")
+        .prints("over 200 ms")
+        .never_says("warning");
 }
 
 #[test]
@@ -134,10 +138,14 @@ fn every_validator_sees_every_input_with_its_own_arguments() {
             "read n; [ $n -le ${1:-9} ] && exit 42; echo over $1 >&2",
         )
         .file("p/input_format_validators/other.sh", "[ $# = 0 ] && exit 42");
-    dir.judge("verify p").exits(0).says("3 inputs valid");
+    dir.judge("verify p").exits(0).prints("3 inputs valid");
     dir.file("p/data/secret/test_group.yaml", "input_validator_args: {bound: [2]}");
-    dir.judge("verify p").exits(1).says("1 input invalid").says("secret/3: over 2");
-    dir.judge("verify p --json").exits(1).says("secret/3: over 2").json();
+    dir.judge("verify p").exits(1).prints("1 input invalid").prints("secret/3: over 2");
+    dir.judge("verify p --json")
+        .exits(1)
+        .says("secret/3: over 2")
+        .prints("secret/3: over 2")
+        .json();
 }
 
 #[test]
@@ -157,14 +165,18 @@ fn what_cannot_be_checked_is_named_and_counted() {
     }
     dir.file("p/submissions/accepted/a.sh", DOUBLE)
         .file("p/submissions/accepted/old.py", "#!/usr/bin/env python2\n");
-    for flag in ["", "-q", "--json"] {
-        (dir.judge(&format!("verify p {flag}")).exits(0))
-            .says("1 not checked, no language for .ctd: input_validators/v.ctd")
-            .says("Python 2 is not installed: accepted/old.py")
-            .says("no expected verdict: cpp_slow/b.cpp")
-            .never_says("a.exe");
+    for (flag, shows) in
+        [("", Run::prints as fn(_, _) -> _), ("-q", Run::prints), ("--json", Run::says)]
+    {
+        let omissions = [
+            "1 not checked, no language for .ctd: input_validators/v.ctd",
+            "Python 2 is not installed: accepted/old.py",
+            "no expected verdict: cpp_slow/b.cpp",
+        ];
+        let run = dir.judge(&format!("verify p {flag}")).exits(0).never_says("a.exe");
+        omissions.into_iter().fold(run, shows);
     }
-    dir.judge("verify p").says("1 of 1 solution as labelled, 6 parts not checked");
+    dir.judge("verify p").prints("1 of 1 solution as labelled, 6 parts not checked");
     dir.judge("p").exits(0).says("6 parts that cannot be checked");
 }
 
@@ -187,15 +199,15 @@ fn contest_is_verified_whole_even_if_one_package_is_broken() {
             "contest/zipped.zip/submissions/accepted/a.sh"
         ]
     );
-    dir.judge("verify day1.zip").exits(2).says("day1.zip/broken/problem.yaml").says("1 of 1");
+    dir.judge("verify day1.zip").exits(2).says("day1.zip/broken/problem.yaml").prints("1 of 1");
     dir.judge("my.sh --tests contest").exits(2).says("several packages");
 
     for folder in ["contest", "contest/day1/good/data"] {
         let run = crate::kit::Run::of(dir.command("verify").current_dir(dir.path(folder)));
-        run.exits(0).says("1 of 1");
+        run.exits(0).prints("1 of 1");
     }
     fs::rename(dir.path("contest/day1"), dir.path("problems")).unwrap();
-    dir.judge("verify good").exits(0).says("1 of 1");
+    dir.judge("verify good").exits(0).prints("1 of 1");
 }
 
 #[test]
@@ -208,7 +220,8 @@ fn wrong_solution_of_a_workspace_is_settled_by_its_first_failure() {
     dir.file("problems/p/main.sh", DOUBLE)
         .file("problems/p/wrong/wa_soon.sh", except(4, "echo 0"))
         .file("problems/p/wrong/tle_spins.sh", SPIN);
-    let run = dir.judge("verify -t 0.2").exits(0).says("cases a mark").says(".W---").says("3 of 3");
+    let run =
+        dir.judge("verify -t 0.2").exits(0).prints("cases a mark").prints(".W---").prints("3 of 3");
     assert!(run.stdout.lines().all(|line| line.chars().count() <= 100), "{}", run.stdout);
     let run = dir.judge("verify problems/p/wrong/wa_soon.sh --json");
     assert_eq!(run.cases("verdict")[2..5], ["AC", "WA", "SKIP"]);
@@ -229,8 +242,8 @@ fn python_2_is_told_by_its_syntax_in_a_legacy_package_only() {
     );
     dir.judge("verify p")
         .exits(0)
-        .says("Python 2 is not installed: accepted/old.py")
-        .says("1 of 1");
+        .prints("Python 2 is not installed: accepted/old.py")
+        .prints("1 of 1");
     dir.file("p/problem.yaml", "problem_format_version: 2025-09");
     assert_eq!(
         by_file(&dir.judge("verify p --json"), "verdict"),
@@ -243,5 +256,5 @@ fn broken_validator_fails_the_run_but_solutions_are_still_judged() {
     let dir = three_cases("");
     dir.judge("verify p").exits(2).says("no labelled solution");
     dir.file("p/submissions/accepted/a.sh", DOUBLE).file("p/input_validators/v/build", "exit 1");
-    dir.judge("verify p").exits(3).says("does not compile").says("1 of 1");
+    dir.judge("verify p").exits(3).says("does not compile").prints("1 of 1");
 }

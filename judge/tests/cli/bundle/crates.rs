@@ -172,9 +172,9 @@ fn a_change_to_a_library_its_dependency_or_a_manifest_rebuilds() {
     dir.file("Cargo.toml", USES_LIB.replace(" }", ", features = ['more'] }"));
     dir.judge("main.rs --json").gets("AC");
     dir.file("lib/src/lib.rs", "\npub fn n() -> u8 { panic!() }");
-    dir.judge("main.rs").exits(1).says("lib/src/lib.rs:2:");
+    dir.judge("main.rs").exits(1).prints("lib/src/lib.rs:2:");
     dir.file("base/src/n.rs", "\n\npub const N: u8 = ();");
-    dir.judge("main.rs").exits(1).says("CE").says(" base/src/n.rs:3:");
+    dir.judge("main.rs").exits(1).prints("CE").prints(" base/src/n.rs:3:");
 }
 
 #[test]
@@ -182,12 +182,12 @@ fn a_crate_that_cannot_be_had_is_explained_to_the_solution_that_needs_it() {
     let manifest = format!("{USES_LIB}\nproconio = '0.5'");
     let files = [("Cargo.toml", &*manifest), ("a.rs", "use lib::f; fn main() {}")];
     let dir = project(&files, "");
-    dir.judge("a.rs").exits(1).says("cannot use the crate `lib`: cannot open lib");
+    dir.judge("a.rs").exits(1).prints("cannot use the crate `lib`: cannot open lib");
     dir.file("lib/Cargo.toml", format!("{LIB}\n[dependencies]\nme = {{ path = '.' }}"));
-    dir.file("lib/src/lib.rs", "").judge("a.rs").exits(1).says("depends on itself");
+    dir.file("lib/src/lib.rs", "").judge("a.rs").exits(1).prints("depends on itself");
     dir.file("b.rs", "use proconio::input; fn main() {}");
     dir.judge("bundle b.rs --force").exits(1).says("not a local crate").says("use proconio::input");
-    dir.file("Cargo.toml", "[package").judge("a.rs").exits(1).says("cannot read Cargo.toml");
+    dir.file("Cargo.toml", "[package").judge("a.rs").exits(1).prints("cannot read Cargo.toml");
     dir.file("c.rs", "fn main() {}").judge("c.rs --json").gets("AC");
 }
 
