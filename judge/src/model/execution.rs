@@ -15,6 +15,8 @@ pub struct Execution {
     pub stack: Option<u64>,
     /// The start and the end of what it wrote there, safe to print.
     pub stderr: String,
+    /// The same with its escape sequences intact, if it has any. Not safe to print.
+    pub raw_stderr: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub enum Ending {
 pub struct Crash {
     pub description: &'static str,
     pub memory_fault: bool,
+    /// What a shell would report.
+    pub exit_code: i32,
 }
 
 /// Why the judge ended a run.
@@ -52,6 +56,15 @@ impl Execution {
 }
 
 impl Ending {
+    /// The code for the judge to exit with in the program's place.
+    #[allow(dead_code)]
+    pub fn exit_code(&self) -> i32 {
+        match *self {
+            Self::Exited(code) | Self::Crashed(Crash { exit_code: code, .. }) => code,
+            Self::Stopped(_) => 1,
+        }
+    }
+
     /// Whether it touched memory that was not its own, as a stack that overflows does.
     pub fn is_memory_fault(&self) -> bool {
         matches!(self, Self::Crashed(crash) if crash.memory_fault)

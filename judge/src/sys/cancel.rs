@@ -34,6 +34,11 @@ impl Cancel {
         }
     }
 
+    #[allow(dead_code)]
+    pub fn is_cancelled(&self) -> bool {
+        self.state().cancelled || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+
     pub(super) fn register(&self, runner: &Arc<dyn Cancellable>) {
         let mut state = self.state();
         if state.cancelled {

@@ -1,30 +1,36 @@
 //! Keeps the start and the end of a stream of any length.
 
+use std::collections::VecDeque;
+
 use crate::model::text;
 
-/// Bytes kept at each end: enough for a compiler's first errors or a stack trace's last lines.
-const KEPT: usize = 4096;
-
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Excerpt {
-    bytes: Vec<u8>,
+    /// Bytes at each end.
+    kept: usize,
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
     cut: bool,
 }
 
 impl Excerpt {
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
-        if self.bytes.len() > 2 * KEPT {
-            self.bytes.drain(KEPT..self.bytes.len() - KEPT);
-            self.cut = true;
-        }
+    pub fn new(kept: usize) -> Self {
+        Self { kept, head: Vec::new(), tail: VecDeque::new(), cut: false }
     }
 
-    pub fn into_text(self) -> String {
-        if !self.cut {
-            return text::visible(&self.bytes);
-        }
-        let (head, tail) = self.bytes.split_at(KEPT);
-        format!("{}\n…\n{}", text::visible(head), text::visible(tail))
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(self.kept - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        self.cut |= self.tail.len() > self.kept;
+        self.tail.drain(..self.tail.len().saturating_sub(self.kept));
+    }
+
+    /// The text that is safe to print, and the raw one if it has escape sequences.
+    pub fn into_texts(self) -> (String, Option<String>) {
+        let gap = if self.cut { "\n…\n" } else { "" };
+        let bytes = [self.head, gap.into(), self.tail.into()].concat();
+        let raw = bytes.contains(&0x1b).then(|| String::from_utf8_lossy(&bytes).into_owned());
+        (text::visible(&bytes), raw)
     }
 }

@@ -14,6 +14,7 @@ mod os;
 #[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "macos/mod.rs")]
 mod kernel;
 
+mod attached;
 mod cancel;
 mod excerpt;
 pub mod files;
@@ -22,11 +23,13 @@ mod plan;
 mod sample;
 mod sandbox;
 mod scratch;
+pub mod terminal;
 
+#[allow(unused_imports)]
+pub use attached::run_attached;
 pub use cancel::Cancel;
 pub use os::{
-    FULL_ISOLATION, HELPER_FLAG, LIMIT_GAPS, Runner, TICK, background, isolation_gaps, pipes,
-    serve, terminal,
+    FULL_ISOLATION, HELPER_FLAG, LIMIT_GAPS, Runner, TICK, background, isolation_gaps, pipes, serve,
 };
 pub use plan::Plan;
 pub use sample::Activity;

@@ -19,6 +19,8 @@ pub struct Plan {
     pub limits: Limits,
     /// It waits for another program by design, so whoever connects them decides when it hangs.
     pub interactive: bool,
+    /// Bytes kept at each end of stderr.
+    pub stderr_kept: usize,
     pub sandbox: Option<Sandbox>,
 }
 
@@ -32,6 +34,8 @@ impl Plan {
             folder: None,
             limits,
             interactive: false,
+            // Enough for a stack trace's first and last lines.
+            stderr_kept: 4096,
             sandbox: None,
         }
     }

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::{env, io};
 
 use anyhow::{Context, Result, anyhow};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Resource;
 
+use super::limits::set_limit;
 use super::signals;
 use super::supervise::supervise;
 use super::wire::{self, Reply, Request};
@@ -85,11 +86,4 @@ fn run(
             }
         })?;
     Ok(supervise(&child, plan, socket, stderr, measured.map(|file| (file.into(), output_limit))))
-}
-
-/// Sets a soft limit, as far as the hard one allows.
-fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
-    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

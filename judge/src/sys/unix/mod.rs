@@ -15,6 +15,7 @@ pub mod background;
 pub mod child;
 pub mod files;
 mod helper;
+mod limits;
 pub mod pipes;
 mod runner;
 pub mod signals;
@@ -24,4 +25,5 @@ mod wire;
 
 pub use super::kernel::{FULL_ISOLATION, LIMIT_GAPS, TICK, isolation_gaps, memory_file};
 pub use helper::{HELPER_FLAG, serve};
+pub use limits::run_with_stack;
 pub use runner::Runner;

@@ -22,7 +22,7 @@ pub fn ending(signal: i32) -> Ending {
         _ => &OTHERS[signal as usize % OTHERS.len()],
     };
     let memory_fault = matches!(signal, libc::SIGSEGV | libc::SIGBUS);
-    Ending::Crashed(Crash { description, memory_fault })
+    Ending::Crashed(Crash { description, memory_fault, exit_code: 128 + signal })
 }
 
 /// Leaves every signal blocked and with its default action. The helper then ends only with the

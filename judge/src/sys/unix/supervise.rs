@@ -27,7 +27,7 @@ pub fn supervise(
     output: Option<(File, u64)>,
 ) -> Execution {
     let mut meter = Meter::new(child.started, kernel::TICK);
-    let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::default() };
+    let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
     let stop = loop {
         let mut sources =
             vec![PollFd::new(&child.exit, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
@@ -57,6 +57,7 @@ pub fn supervise(
     let wall = child.started.elapsed();
     let (status, cpu, peak) = finish(child.id, stop.is_some());
     stderr.drain();
+    let (stderr, raw_stderr) = stderr.excerpt.into_texts();
     Execution {
         ending: match stop {
             Some(reason) => Ending::Stopped(reason),
@@ -67,7 +68,8 @@ pub fn supervise(
         wall,
         memory: peak.max(meter.peak),
         stack: meter.final_stack(peak),
-        stderr: stderr.excerpt.into_text(),
+        stderr,
+        raw_stderr,
     }
 }
 

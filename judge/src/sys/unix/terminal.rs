@@ -1,7 +1,8 @@
 //! The user's terminal.
 
 use std::io;
-use std::sync::Arc;
+
+pub use signal_hook::low_level::exit as exit_now;
 
 /// In columns. `None` if stdout is no terminal.
 pub fn width() -> Option<usize> {
@@ -9,9 +10,8 @@ pub fn width() -> Option<usize> {
     (size.ws_col > 0).then_some(size.ws_col.into())
 }
 
-/// Makes Ctrl-C end the judge at once. There is nothing to unwind: runners clean up when the judge
-/// is gone, and results are written as they come.
-pub fn exit_on_interrupt(code: i32) -> io::Result<()> {
-    signal_hook::flag::register_conditional_shutdown(libc::SIGINT, code, Arc::new(true.into()))
-        .map(drop)
+/// `handler` may only use atomics and [`exit_now`].
+pub fn on_interrupt(handler: fn()) -> io::Result<()> {
+    // SAFETY: the handler keeps to calls that are safe in a signal handler.
+    unsafe { signal_hook::low_level::register(libc::SIGINT, handler) }.map(drop)
 }
