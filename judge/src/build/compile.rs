@@ -86,8 +86,8 @@ impl Build<'_> {
             (self.program, self.toolchain.host.as_ref().map(|host| &host.identity));
         let recipe = (flags, compile, environment, &*self.toolchain, host, build_variables());
         // What was built with isolation off may have read anything.
-        let confined = program.confined_to.is_some() && self.builder.isolation != Isolation::Off;
-        let choices = (self.include()?, &program.entry, confined);
+        let isolated = !program.trust.is_trusted() && self.builder.isolation != Isolation::Off;
+        let choices = (self.include()?, &program.entry, isolated);
         self.sources.add_to(Key::new("build").with(serde_json::to_vec(&(recipe, choices))?))
     }
 
@@ -131,7 +131,7 @@ impl Build<'_> {
         }
         read.extend(deps::read(&fs::read(folder.join("deps")).unwrap_or_default(), &copy));
         let inputs: Vec<PathBuf> = self.sources.files.values().cloned().chain(read).collect();
-        // A confined linker's own `chmod` does nothing.
+        // An isolated linker's own `chmod` does nothing.
         let binary = folder.join("main");
         if binary.symlink_metadata().is_ok_and(|file| file.is_file()) {
             make_executable(&binary)?;
@@ -194,7 +194,7 @@ impl Build<'_> {
         plan.environment.extend(environment(language, &values));
         plan.folder = Some(copy.clone());
         if let Some(allowed) =
-            self.program.confined_to.as_ref().filter(|_| builder.isolation != Isolation::Off)
+            self.program.trust.readable().filter(|_| builder.isolation != Isolation::Off)
         {
             let mut readable =
                 [&self.toolchain.folders()[..], allowed, &self.program.include].concat();

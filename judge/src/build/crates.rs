@@ -26,8 +26,8 @@ pub fn supply(
     compile: impl Fn(Vec<String>) -> Result<()>,
 ) -> Result<Vec<PathBuf>> {
     let Err(mut error) = compile(Vec::new()) else { return Ok(Vec::new()) };
-    // A stranger's code has no business with the crates that happen to lie around it.
-    if !language.compile.mentions("{crates}") || program.confined_to.is_some() {
+    // Untrusted code has no business with the crates that happen to lie around it.
+    if !language.compile.mentions("{crates}") || !program.trust.is_trusted() {
         return Err(error);
     }
     let crates = Crates::find(&program.path, &program.include);

@@ -49,7 +49,7 @@ impl Args {
     pub fn execute(self) -> Result<Exit> {
         let loader = self.judging.loader()?;
         let target = loader.target(self.target.as_deref())?;
-        if target.problem.foreign {
+        if !target.problem.trust.is_trusted() {
             let name = &target.problem.name;
             return Err(usage!(
                 "{name} is a package; keep cases of your own in a folder, and judge them with --tests"
@@ -89,7 +89,7 @@ impl Args {
             Some(answer) => console::print_lines(&Vec::from_iter(
                 store_answer(&case, &answer)?.as_deref().map(contest::path),
             ))?,
-            None if case.answer.is_none() && problem.interactor.is_none() => {
+            None if case.answer.is_none() && problem.rules.interactor.is_none() => {
                 console::note("it has no answer, so its output will be shown and not checked")
             }
             None => {}
@@ -115,17 +115,20 @@ impl Args {
     fn source<'a>(&self, Target { problem, solutions, .. }: &'a Target) -> Result<Source<'a>> {
         let (name, folder) = (&problem.name, problem.folder.display());
         Ok(match self.answer.as_deref() {
-            None if stdin().is_terminal() && problem.interactor.is_none() => Source::Typed,
+            None if stdin().is_terminal() && problem.rules.interactor.is_none() => Source::Typed,
             None => Source::Nothing,
-            Some("brute" | "solution") if problem.interactor.is_some() => {
+            Some("brute" | "solution") if problem.rules.interactor.is_some() => {
                 return Err(usage!(
                     "{name} is interactive, so no output is its answer; leave --answer out"
                 ));
             }
             Some("brute") => Source::Program(
-                (problem.brute.as_ref()).ok_or_else(|| {
-                    usage!("{name} has no brute force; put a brute.* in {folder}")
-                })?,
+                (problem
+                    .solutions
+                    .iter()
+                    .find(|it| it.expectation == crate::model::Expectation::RightOrTooSlow))
+                .map(|it| &it.program)
+                .ok_or_else(|| usage!("{name} has no brute force; put a brute.* in {folder}"))?,
                 Exit::Broken,
             ),
             Some("solution") => Source::Program(

@@ -1,6 +1,5 @@
 //! `judge gen`, and the flags that say where inputs come from.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +8,8 @@ use clap::value_parser;
 
 use super::exit::Exit;
 use super::judging::Judging;
-use crate::load;
-use crate::model::{OrUsage, Problem, Validator, usage};
+use crate::load::{RoleFlags, is_spec};
+use crate::model::{Problem, Trust};
 use crate::spec::LARGEST;
 use crate::ui::{Verbosity, console};
 use crate::workflow::stress::{Inputs, Recipe, save};
@@ -61,72 +60,10 @@ impl Source {
     /// Gives `problem` what the flags name, and otherwise what lies in its folder.
     /// For the `largest` inputs a spec is better than a generator: it knows the limits.
     pub fn apply(&self, problem: &mut Problem, largest: bool) -> Result<()> {
-        let languages = problem.languages.clone();
-        let program = |path: &Path| load::program(&languages, path).or_usage();
-        let beside = Some(short(&problem.folder.join("input.spec"))).filter(|path| path.exists());
-        problem.spec = problem.spec.as_deref().map(short).or(beside);
-        match named_or_beside(&self.validator, problem, "validator")? {
-            Some(path) if is_spec(&path) => problem.spec = Some(path),
-            Some(path) if self.validator.is_some() || problem.validators.is_empty() => {
-                problem.validators =
-                    vec![Validator { program: program(&path)?, valid_exit_code: 0 }];
-            }
-            _ => {}
-        }
-        match named_or_beside(&self.generator, problem, "gen")? {
-            Some(path) if is_spec(&path) => {
-                if self.validator.as_ref().is_some_and(|other| is_spec(other) && *other != path) {
-                    return Err(usage!("--gen and --validator name two specs; one does both jobs"));
-                }
-                (problem.spec, problem.generator) = (Some(path), None);
-            }
-            _ if largest && self.generator.is_none() && problem.spec.is_some() => {
-                problem.generator = None
-            }
-            Some(path) => problem.generator = Some(program(&path)?),
-            None => {}
-        }
+        let flags =
+            RoleFlags { generator: self.generator.clone(), validator: self.validator.clone() };
+        problem.inputs = flags.input_sources(problem, largest)?;
         Ok(())
-    }
-}
-
-fn short(path: &Path) -> PathBuf {
-    path.strip_prefix(".").unwrap_or(path).into()
-}
-
-fn is_spec(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
-}
-
-/// The file that a flag names, or else the source called `role` in the problem's folder.
-pub fn named_or_beside(
-    flag: &Option<PathBuf>,
-    problem: &Problem,
-    role: &str,
-) -> Result<Option<PathBuf>> {
-    if let Some(path) = flag {
-        return if path.exists() {
-            Ok(Some(path.clone()))
-        } else {
-            Err(usage!("there is no file {}", path.display()))
-        };
-    }
-    let files =
-        fs::read_dir(&problem.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found: Vec<PathBuf> = files
-        .filter(|path| {
-            path.file_stem().is_some_and(|stem| stem == role)
-                && problem.languages.of(path).is_some()
-        })
-        .collect();
-    found.sort();
-    match &found[..] {
-        [first, second, ..] => Err(usage!(
-            "both {} and {} could be meant; choose with --{role}",
-            first.display(),
-            second.display()
-        )),
-        _ => Ok(found.first().map(|path| short(path))),
     }
 }
 
@@ -137,10 +74,10 @@ impl Args {
         let mut problem = match self.target.as_deref().map(Path::new) {
             Some(spec) if is_spec(spec) => {
                 self.source.generator.get_or_insert(spec.into());
-                Problem::new("", spec.into(), loader.languages.clone())
+                Problem::new("", spec.into(), Trust::Trusted, loader.languages.clone())
             }
             None if self.source.generator.is_some() && loader.workspace.is_none() => {
-                Problem::new("", ".".into(), loader.languages.clone())
+                Problem::new("", ".".into(), Trust::Trusted, loader.languages.clone())
             }
             _ => Arc::unwrap_or_clone(loader.target(self.target.as_deref())?.problem),
         };

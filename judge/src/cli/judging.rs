@@ -127,7 +127,7 @@ impl Judging {
             loader.workspace.as_ref().and_then(|workspace| workspace.owner(&solution.program.path))
         };
         let is_main = matches!(&target.solutions[..], [main] if main.name == solution.name && main.expectation == Expectation::ACCEPTED);
-        let word = match target.whole && is_main && in_workspace().as_ref() == Some(name) {
+        let word = match target.is_whole() && is_main && in_workspace().as_ref() == Some(name) {
             true => name.clone(),
             false => solution.program.path.display().to_string(),
         };
@@ -177,14 +177,12 @@ impl Selection {
 
     /// Narrows the targets to the chosen cases. One with nothing to judge is reported and left
     /// out, so that it does not hold up the others.
-    pub fn apply(&self, targets: Vec<Target>, outcome: &mut Outcome) -> Vec<Target> {
+    pub fn apply(&self, targets: Vec<Result<Target>>, outcome: &mut Outcome) -> Vec<Target> {
         let narrow = |mut target: Target| {
             target.problem.warnings.iter().for_each(|warning| console::warn(warning));
             let Problem { name, tests, folder, .. } = &*target.problem;
-            if let Some(reason) = &target.problem.unusable {
-                return Err(usage!("{reason}"));
-            }
-            if let (Some(interactor), []) = (&target.problem.interactor, &target.problem.cases[..])
+            if let (Some(interactor), []) =
+                (&target.problem.rules.interactor, &target.problem.cases[..])
             {
                 return Err(usage!(
                     "{name} is interactive and has no cases; it takes the interactor {} and an input for that, such as {}",
@@ -200,19 +198,24 @@ impl Selection {
             }
             if target.solutions.is_empty()
                 && target.problem.solutions.is_empty()
-                && !target.problem.foreign
+                && target.problem.trust.is_trusted()
             {
                 return Err(usage!("{name} has no solution; put one in {}", folder.display()));
             }
             if !self.cases.is_empty() {
-                load::select(Arc::make_mut(&mut target.problem), &self.cases)?;
+                let problem = Arc::make_mut(&mut target.problem);
+                let chosen = load::select(problem, &self.cases)?;
+                let all = std::mem::replace(&mut problem.cases, chosen);
+                if let Some(timing) = &mut problem.timing {
+                    timing.cases.get_or_insert(all);
+                }
             }
             Ok(target)
         };
         targets
             .into_iter()
             .filter_map(|target| {
-                narrow(target).map_err(|error| outcome.raise(Exit::report(&error))).ok()
+                target.and_then(narrow).map_err(|error| outcome.raise(Exit::report(&error))).ok()
             })
             .collect()
     }

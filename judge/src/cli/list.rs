@@ -22,7 +22,8 @@ pub struct Args {
 impl Args {
     pub fn execute(self, verbosity: Verbosity) -> Result<Exit> {
         let targets = Judging::default().loader()?.every_problem()?;
-        let problems: Vec<&Problem> = targets.iter().map(|target| &*target.problem).collect();
+        let problems: Vec<&Problem> =
+            targets.iter().flatten().map(|target| &*target.problem).collect();
         console::print_lines(&match verbosity {
             _ if self.json => problems.into_iter().map(overview::problem_as_json).collect(),
             Verbosity::Quiet => {

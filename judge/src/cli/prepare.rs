@@ -19,7 +19,7 @@ pub fn all(
     each(targets, verbosity, outcome, |mut target, status| {
         let mut warnings = prepare(engine, &mut target, status)?.warnings;
         let problem = &target.problem;
-        if target.whole && !problem.omissions.is_empty() {
+        if target.is_whole() && !problem.omissions.is_empty() {
             let parts = count(problem.omissions.len(), "part");
             warnings.push(format!(
                 "{} has {parts} that cannot be checked; `judge verify` names them",
@@ -40,7 +40,8 @@ pub fn each<T>(
 ) -> Vec<T> {
     let mut ready = Vec::new();
     for target in targets {
-        let progress = Progress::spinner(target.problem.foreign && verbosity != Verbosity::Quiet);
+        let progress =
+            Progress::spinner(!target.problem.trust.is_trusted() && verbosity != Verbosity::Quiet);
         let stepped = step(target, &|doing| progress.tell(doing));
         drop(progress);
         match stepped {

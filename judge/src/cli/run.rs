@@ -11,7 +11,6 @@ use super::output::Output;
 use super::prepare;
 use super::series::{Audience, LongRun};
 use crate::engine::Task;
-use crate::load::Target;
 use crate::model::usage;
 use crate::ui::{Roster, Terminal, Verbosity};
 use crate::workflow::series::Series;
@@ -68,7 +67,7 @@ impl Args {
                 });
             }
         }
-        let is_batch = targets.iter().any(Target::is_batch);
+        let is_batch = targets.iter().any(|target| target.kind == crate::load::TargetKind::Batch);
         let diagnoses = self.diagnosis.is_wanted(&loader, verbosity)
             && !is_batch
             && tasks.len() <= MOST_DIAGNOSED;
@@ -93,7 +92,7 @@ impl Args {
                 let owner =
                     targets.iter().find(|target| Arc::ptr_eq(&target.problem, &task.problem));
                 // Named by itself, a stranger's code would be built as the user's own.
-                let owner = owner.filter(|target| !target.is_batch())?;
+                let owner = owner.filter(|target| target.kind != crate::load::TargetKind::Batch)?;
                 Some(self.judging.again(owner, task, &loader))
             },
             afterwards: &|task, judgement, progress| match diagnoses {

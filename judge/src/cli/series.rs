@@ -102,8 +102,7 @@ impl LongRun {
                 // Not the submissions, which may change before the run is resumed.
                 let cases: Vec<&String> = problem.cases.iter().map(|case| &case.name).collect();
                 let place = (env::current_dir()?, solution.program.path.parent(), self.partition);
-                let settings =
-                    (&problem.tests, cases, problem.limits, &problem.checker, stop_after);
+                let settings = (&problem.tests, cases, problem.limits, &problem.rules, stop_after);
                 let run = Key::new("journal").with(format!("{place:?} {settings:?}"));
                 Journal::in_cache(&series.engine.builder.cache, &run).map(Some)
             }

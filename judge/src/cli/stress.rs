@@ -1,6 +1,6 @@
 //! `judge stress`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,13 +9,11 @@ use clap::value_parser;
 
 use super::diagnosis::{Diagnosis, explain};
 use super::exit::Exit;
-use super::generate::{MAX_SIZE, Source, named_or_beside};
+use super::generate::{MAX_SIZE, Source};
 use super::judging::Judging;
 use crate::build::CompileError;
 use crate::load::{self, Target};
-use crate::model::{
-    Case, Expectation, Judgement, OrUsage, Problem, Solution, Verdict, parse_time, usage,
-};
+use crate::model::{Case, Judgement, Problem, Solution, Verdict, parse_time, usage};
 use crate::spec::LARGEST;
 use crate::ui::stress::{Meter, Report};
 use crate::ui::{Json, Progress, Reporter, Terminal, Verbosity, console};
@@ -83,9 +81,6 @@ impl Args {
         let loader = self.judging.loader()?;
         let (mut target, engine) =
             (loader.target(self.target.as_deref())?, self.judging.engine(&loader)?);
-        if let Some(reason) = &target.problem.unusable {
-            return Err(usage!("{reason}"));
-        }
         prepare(&engine, &mut target, &|_| {})?
             .warnings
             .iter()
@@ -172,7 +167,7 @@ impl Args {
     }
 
     fn search(&self, problem: &Problem) -> Search {
-        let limit = if problem.generator.is_some() { GENERATOR_SIZE } else { SPEC_SIZE };
+        let limit = if problem.inputs.generator.is_some() { GENERATOR_SIZE } else { SPEC_SIZE };
         let sizes = if self.max {
             Sizes::Fixed(self.size.unwrap_or(LARGEST))
         } else {
@@ -191,33 +186,19 @@ impl Args {
     }
 
     fn reference(&self, problem: &Problem, solution: &Solution) -> Result<Option<Solution>> {
-        if problem.interactor.is_some() && self.brute.is_some() {
+        if problem.rules.interactor.is_some() && self.brute.is_some() {
             return Err(usage!("an interactor judges by itself; leave --brute out"));
-        } else if problem.interactor.is_some() || self.max {
+        } else if problem.rules.interactor.is_some() || self.max {
             return Ok(None);
         }
-        let is_other =
-            |path: &Path| path.canonicalize().ok() != solution.program.path.canonicalize().ok();
-        match named_or_beside(&self.brute, problem, "brute")? {
-            Some(path) if self.brute.is_some() || is_other(&path) => {
-                load::solution(problem, &path).map(Some).or_usage()
-            }
-            _ => Ok(problem
-                .solutions
-                .iter()
-                .find(|other| {
-                    other.expectation == Expectation::ACCEPTED && is_other(&other.program.path)
-                })
-                .cloned()),
-        }
+        load::reference(problem, solution, self.brute.as_deref())
     }
 
     fn stored_case(&self, problem: &Problem) -> Result<Option<Case>> {
         let Some(name) = &self.case else { return Ok(None) };
-        let mut narrowed = problem.clone();
-        load::select(&mut narrowed, std::slice::from_ref(name))?;
-        match narrowed.cases.len() {
-            1 => Ok(narrowed.cases.pop()),
+        let mut cases = load::select(problem, std::slice::from_ref(name))?;
+        match cases.len() {
+            1 => Ok(cases.pop()),
             many => Err(usage!("`{name}` matches {many} cases; name one")),
         }
     }

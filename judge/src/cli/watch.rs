@@ -56,12 +56,13 @@ impl Args {
     }
 
     fn judge(&self, round: &Round<'_>, verbosity: Verbosity) -> Result<()> {
-        let mut chosen = self.selection.apply(vec![round.target.clone()], &mut Outcome::default());
+        let mut chosen =
+            self.selection.apply(vec![Ok(round.target.clone())], &mut Outcome::default());
         // With nothing to run, a compile error is still news.
-        let compile_only =
-            round.target.problem.cases.is_empty() && round.target.problem.unusable.is_none();
+        let compile_only = round.target.problem.cases.is_empty();
         if compile_only {
-            let problem = Problem { interactor: None, ..Problem::clone(&round.target.problem) };
+            let mut problem = Problem::clone(&round.target.problem);
+            problem.rules.interactor = None;
             chosen.push(Target { problem: problem.into(), ..round.target.clone() });
         }
         let chosen = super::prepare::all(&round.engine, chosen, verbosity, &mut Outcome::default());

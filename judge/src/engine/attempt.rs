@@ -33,14 +33,15 @@ impl Players<'_> {
     pub fn attempt(&mut self, case: &Case, papers: &Papers<'_>) -> Result<Attempt> {
         let Bench { problem, solution, .. } = self.bench;
         let limit = problem.limits.output(papers.answer.map_or(0, Content::size));
-        match (&problem.interactor, &mut self.interactor, &solution.artifact.signature) {
+        match (&problem.rules.interactor, &mut self.interactor, &solution.artifact.signature) {
             (Some(referee), Some(interactor), _) => {
                 let interactor = (interactor, referee.protocol);
                 interact(self.bench, &mut self.solution, interactor, case, papers, limit)
             }
             (_, _, Some(signature)) => self.call(signature, case, papers, limit),
             _ => {
-                let files = [&problem.input_file, &problem.output_file].map(Option::as_deref);
+                let files =
+                    [&problem.rules.input_file, &problem.rules.output_file].map(Option::as_deref);
                 self.run(case, papers, files, limit)
             }
         }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::{Engine, Station, Tool};
 use crate::build::CompileError;
-use crate::model::{Limits, Problem, Program, Protocol, Referee, SourceRules};
+use crate::model::{JuryProgram, Limits, Problem, Program, Protocol, SourceRules};
 
 pub struct Bench<'a> {
     pub(super) engine: &'a Engine,
@@ -24,22 +24,23 @@ impl<'a> Bench<'a> {
     /// Fails with a `CompileError` if it is the solution that does not compile.
     pub fn new(engine: &'a Engine, problem: &'a Problem, solution: &Program) -> Result<Self> {
         let language = solution.language.as_ref();
-        let driver = language.and_then(|language| problem.source_rules.drivers.get(&language.id));
-        let own = Some(&solution.path).filter(|path| problem.foreign && path.is_dir());
+        let driver = language.and_then(|language| problem.rules.sources.drivers.get(&language.id));
+        let own = Some(&solution.path).filter(|path| !problem.trust.is_trusted() && path.is_dir());
         let belongings =
             own.into_iter().chain(driver.map(|driver| &driver.folder)).cloned().collect();
-        let referee = |role, referee: &Referee| -> Result<(Tool, Protocol)> {
-            let mut limits = problem.jury_limits;
+        let referee = |role, referee: &JuryProgram| -> Result<(Tool, Protocol)> {
+            let mut limits = problem.rules.jury_limits;
             limits.time = limits.time.max(problem.limits.time);
             let artifact = engine.build_tool(role, &referee.program)?;
             Ok((Tool::new(engine, problem, artifact, limits)?, referee.protocol))
         };
         let (solution, referees) = thread::scope(|scope| {
-            let roles = (problem.checkers().into_iter().map(|checker| ("checker", checker)))
-                .chain(problem.interactor.iter().map(|interactor| ("interactor", interactor)));
+            let roles = (problem.rules.checkers.iter().map(|checker| ("checker", checker))).chain(
+                problem.rules.interactor.iter().map(|interactor| ("interactor", interactor)),
+            );
             let builds: Vec<_> =
                 roles.map(|(role, program)| scope.spawn(move || referee(role, program))).collect();
-            let solution = as_submitted(solution, &problem.source_rules)
+            let solution = as_submitted(solution, &problem.rules.sources)
                 .and_then(|program| engine.build(&program));
             let joined = builds
                 .into_iter()
@@ -47,7 +48,8 @@ impl<'a> Bench<'a> {
             (solution, joined.collect::<Result<Vec<_>>>())
         });
         let mut checkers = referees?;
-        let mut interactor = problem.interactor.as_ref().and_then(|_| Some(checkers.pop()?.0));
+        let mut interactor =
+            problem.rules.interactor.as_ref().and_then(|_| Some(checkers.pop()?.0));
         let mut solution = Tool::new(engine, problem, solution?, stretched(problem))?;
         if let Some(interactor) = &mut interactor {
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);

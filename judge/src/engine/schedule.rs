@@ -123,7 +123,9 @@ impl Engine {
             let failed = (!is_moot && result.verdict.is_failure()).then(|| result.name.clone());
             results.push(if is_moot { CaseResult::skipped(&result.name) } else { result });
             let Some(failed) = failed else { return Ok(ControlFlow::Continue(())) };
-            if let Some(grading) = problem.grading.as_ref().filter(|_| task.skips_moot(&results)) {
+            if let Some(grading) =
+                problem.rules.grading.as_ref().filter(|_| task.skips_moot(&results))
+            {
                 moot().note_failure(&grading.root, &failed);
             }
             Ok(if task.has_enough(&results) {
@@ -159,7 +161,7 @@ impl Task {
             results.last().filter(timed_out).is_some()
                 && results.iter().filter(timed_out).count() >= 3
         };
-        match (self.stop_after, &self.problem.grading) {
+        match (self.stop_after, &self.problem.rules.grading) {
             _ if results.last().is_some_and(|last| last.verdict == Verdict::JudgeError) => true,
             (StopAfter::FirstFailure, _) => true,
             (StopAfter::Nothing, _) | (StopAfter::LabelSettled, Some(_)) => false,

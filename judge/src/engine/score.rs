@@ -79,7 +79,7 @@ impl Engine {
     /// Gives the judgement the verdict and the score that the problem's groups come to. It gets
     /// neither if a case that counts was left out.
     pub(super) fn grade(&self, problem: &Problem, mut judgement: Judgement) -> Result<Judgement> {
-        let Some(Grading { root, scored }) = &problem.grading else { return Ok(judgement) };
+        let Some(Grading { root, scored }) = &problem.rules.grading else { return Ok(judgement) };
         let results = judgement.cases.iter().map(|case| (&*case.name, case)).collect();
         let (barred, groups) = Default::default();
         let mut marking =
@@ -167,7 +167,7 @@ impl<'a> Marking<'a> {
         let line = |grade: &Grade| format!("{} {}\n", code(grade.verdict), grade.score);
         let input = Data::Bytes(grades.iter().map(line).collect::<String>().into_bytes().into());
         let artifact = self.engine.build_tool("grader", grader)?;
-        let tool = Tool::new(self.engine, self.problem, artifact, self.problem.jury_limits)?;
+        let tool = Tool::new(self.engine, self.problem, artifact, self.problem.rules.jury_limits)?;
         let mut session = tool.session();
         let (run, stdout) = session.run(flags, Some(&input))?;
         let printed = visible(stdout.head(1024)?);

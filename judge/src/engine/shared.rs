@@ -26,17 +26,17 @@ struct Family {
 impl<'a> SharedRuns<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         // A referee that talks to the solution is part of the run.
-        let talks = problem.interactor.is_some() || problem.passes > 1;
+        let talks = problem.rules.interactor.is_some() || problem.rules.passes > 1;
         let (mut places, mut families) = (HashMap::new(), Vec::<Family>::new());
         let place = |(index, Case { input, answer, rules, .. }): (usize, &'a Case)| {
-            let referee = talks.then_some((answer, &rules.referee_arguments));
+            let referee = talks.then_some((answer, &rules.checker_arguments));
             let run = (input, &rules.arguments, &rules.files, referee);
             let place = *places.entry(run).or_insert(families.len());
             families.resize_with(places.len(), Family::default);
             families[place].waiting.push(index);
             place
         };
-        let shared = if problem.shares_runs { &problem.cases[..] } else { &[] };
+        let shared = if !problem.trust.is_trusted() { &problem.cases[..] } else { &[] };
         let family_of = shared.iter().enumerate().map(place).collect();
         let families = families.into_iter().map(Mutex::new).collect();
         Self { cases: &problem.cases, family_of, families }

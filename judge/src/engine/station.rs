@@ -8,7 +8,7 @@ use super::verdict::{Ruling, close_call, is_near_miss};
 use super::{Bench, Session, Tool, feed};
 use crate::check::{self, Content, topcoder};
 use crate::model::text::{excerpt, visible};
-use crate::model::{Case, CaseResult, Checker, Evidence, Execution, Protocol, Signature, Verdict};
+use crate::model::{Case, CaseResult, Evidence, Execution, Protocol, Signature, Verdict};
 
 /// A longer input is not shown with a failure.
 const SHORT_INPUT: (u64, usize) = (600, 10);
@@ -32,9 +32,9 @@ impl Texts {
         Ok(Self { input: Content::open(&case.input)?, answer })
     }
 
-    fn papers<'a>(&'a self, case: &'a Case, bench: &Bench<'_>) -> Papers<'a> {
-        let (answer, flags) = (self.answer.as_ref(), &case.rules.referee_arguments);
-        let verbatim = bench.problem.verbatim;
+    fn papers<'a>(&'a self, case: &'a Case) -> Papers<'a> {
+        let (answer, flags) = (self.answer.as_ref(), &case.rules.checker_arguments);
+        let verbatim = case.rules.verbatim;
         Papers { input: &self.input, answer, verbatim, flags, resumed: false }
     }
 }
@@ -54,7 +54,7 @@ impl<'a> Station<'a> {
     /// The output can be read until this station's next case.
     pub fn judge_with_output(&mut self, case: &Case) -> Result<(CaseResult, Content)> {
         let texts = Texts::open(case)?;
-        let papers = texts.papers(case, self.bench);
+        let papers = texts.papers(case);
         let (attempt, finding, _) = self.decide(case, &papers)?;
         Ok((self.result(case, &papers, &attempt, &finding)?, attempt.output))
     }
@@ -63,12 +63,12 @@ impl<'a> Station<'a> {
     /// another answer or other flags.
     pub(super) fn judge_twins(&mut self, case: &Case, twins: &[&Case]) -> Result<Vec<CaseResult>> {
         let texts = Texts::open(case)?;
-        let papers = texts.papers(case, self.bench);
+        let papers = texts.papers(case);
         let (attempt, finding, checked) = self.decide(case, &papers)?;
         let mut results = vec![self.result(case, &papers, &attempt, &finding)?];
         for twin in twins {
             let texts = Texts::open(twin)?;
-            let papers = texts.papers(twin, self.bench);
+            let papers = texts.papers(twin);
             let own = match checked && !is_checked_alike(case, twin) {
                 true => {
                     let _core = self.bench.engine.cores.take_one();
@@ -84,7 +84,7 @@ impl<'a> Station<'a> {
     /// Runs the solution without judging it, for what it says on stderr.
     pub fn execute(&mut self, case: &Case) -> Result<Execution> {
         let texts = Texts::open(case)?;
-        Ok(self.players.attempt(case, &texts.papers(case, self.bench))?.run)
+        Ok(self.players.attempt(case, &texts.papers(case))?.run)
     }
 
     /// Also tells whether it was a check of the output that decided.
@@ -105,7 +105,7 @@ impl<'a> Station<'a> {
     /// Runs the solution as often as the referee asks. The attempt is the last one, with the time
     /// and memory of the greediest.
     fn passes(&mut self, case: &Case, papers: &Papers<'_>) -> Result<(Attempt, Finding, bool)> {
-        let most = self.bench.problem.passes;
+        let most = self.bench.problem.rules.passes;
         let (mut pass, mut earlier) = (1, None::<(Execution, Content)>);
         loop {
             let input = earlier.as_ref().map_or(papers.input, |(_, input)| input);
@@ -146,7 +146,7 @@ impl<'a> Station<'a> {
     fn check(&mut self, case: &Case, papers: &Papers<'_>, output: &Content) -> Result<Finding> {
         let problem = self.bench.problem;
         // An interactor's acceptance stands in for an answer.
-        if papers.answer.is_none() && problem.interactor.is_none() {
+        if papers.answer.is_none() && problem.rules.interactor.is_none() {
             return Ok(Ruling::plain(Verdict::Ran).into());
         }
         if let Some(((checker, protocol), further)) = self.checkers.split_first_mut() {
@@ -159,8 +159,8 @@ impl<'a> Station<'a> {
             }
             return Ok(finding);
         }
-        let (Checker::Builtin(comparison), Some(data), Some(answer)) =
-            (&problem.checker, &case.answer, papers.answer)
+        let (comparison, Some(data), Some(answer)) =
+            (&problem.rules.comparison, &case.answer, papers.answer)
         else {
             return Ok(Ruling::plain(Verdict::Ran).into());
         };
@@ -234,7 +234,7 @@ impl<'a> Station<'a> {
 fn is_checked_alike(a: &Case, b: &Case) -> bool {
     a.answer == b.answer
         && a.rules.comparison == b.rules.comparison
-        && a.rules.referee_arguments == b.rules.referee_arguments
+        && a.rules.checker_arguments == b.rules.checker_arguments
 }
 
 fn short_input(papers: &Papers<'_>) -> Result<String> {

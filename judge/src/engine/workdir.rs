@@ -23,15 +23,12 @@ impl Session<'_> {
     }
 
     /// Runs `validator`, which this is a session of, on the case's input.
-    pub fn validate(
-        &mut self,
-        validator: &Validator,
-        case: &Case,
-        verbatim: bool,
-    ) -> Result<Execution> {
+    pub fn validate(&mut self, validator: &Validator, case: &Case) -> Result<Execution> {
         let runner = self.fresh_for(case, &[])?;
-        let stdin = feed::stdin(&Content::open(&case.input)?, verbatim, runner)?;
-        Ok(runner.capture(&case.rules.arguments_for(validator), Some(stdin), TOOL_OUTPUT)?.0)
+        let stdin = feed::stdin(&Content::open(&case.input)?, case.rules.verbatim, runner)?;
+        Ok(runner
+            .capture(&case.rules.arguments_for(&validator.program.path), Some(stdin), TOOL_OUTPUT)?
+            .0)
     }
 }
 

@@ -11,19 +11,12 @@ use walkdir::WalkDir;
 use super::cases::is_litter;
 use super::target::shorten;
 use super::workspace::visible_entries;
-use super::{Target, solution};
+use super::{Target, TargetKind, solution};
 use crate::model::text::{count, visible_line};
-use crate::model::{Data, Expectation, MIB, Problem, Program, Solution};
+use crate::model::{Expectation, MIB, Problem, Program, Solution, Trust};
 
 const MOST_BYTES: u64 = 16 * MIB;
 const MOST_FILES: usize = 1000;
-
-impl Target {
-    pub fn is_batch(&self) -> bool {
-        let is_strangers = |solution: &Solution| solution.program.confined_to.is_some();
-        !self.whole && self.solutions.len() > 1 && self.solutions.iter().all(is_strangers)
-    }
-}
 
 /// No name in `folder` has a meaning: a stranger's `checker.cpp` is just another submission.
 pub fn load(folder: &Path, mut problem: Problem) -> Result<Target> {
@@ -57,22 +50,20 @@ pub fn load(folder: &Path, mut problem: Problem) -> Result<Target> {
         problem.name = real_folder.file_name().unwrap_or_default().to_string_lossy().into();
     }
     let solutions = submitted.iter().map(|path| submission(&problem, &shorten(path))).collect();
-    Ok(Target { problem: Arc::new(problem), solutions, whole: false })
+    Ok(Target { problem: Arc::new(problem), solutions, kind: TargetKind::Batch })
 }
 
-/// The cases and the referees, which may lie among the submissions.
+/// The cases and the jury, which may lie among the submissions.
 fn jury_paths(problem: &Problem) -> Vec<PathBuf> {
     let data = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-    let files = data.filter_map(|data| match data? {
-        Data::File(path) => Some(path),
-        _ => None,
-    });
+    let files = data.filter_map(|data| data?.path());
     let paths = problem
+        .rules
         .jury()
         .into_iter()
-        .map(|program| &program.path)
+        .map(|program| &*program.path)
         .chain(files)
-        .chain([&problem.tests]);
+        .chain([&*problem.tests]);
     paths.flat_map(|path| path.canonicalize()).collect()
 }
 
@@ -86,17 +77,17 @@ fn is_executable(path: &Path) -> bool {
 
 /// One that cannot be taken still gets a result, which says why.
 fn submission(problem: &Problem, path: &Path) -> Solution {
+    let trust = Trust::Untrusted(Vec::new());
     let program = match inspect(path).and_then(|()| solution(problem, path)) {
         Ok(solution) => solution.program,
         Err(error) => Program {
-            path: path.into(),
             refusal: Some(format!("{error:#}").into()),
-            ..Program::default()
+            ..Program::new(path.into(), None, trust.clone())
         },
     };
     Solution {
         name: name(path),
-        program: Program { confined_to: Some(Vec::new()), ..program },
+        program: Program { trust, ..program },
         expectation: Expectation::ACCEPTED,
     }
 }

@@ -114,8 +114,8 @@ pub fn among<'a>(
     pairings.into_iter().map(case).collect()
 }
 
-/// Keeps the cases whose name, or whose group's name, matches one of `globs`.
-pub fn select(problem: &mut Problem, globs: &[String]) -> Result<()> {
+/// The problem's cases whose name, or whose group's name, matches one of `globs`.
+pub fn select(problem: &Problem, globs: &[String]) -> Result<Vec<Case>> {
     let mut wanted = vec![globs.is_empty(); problem.cases.len()];
     for text in globs {
         let pattern = glob::Pattern::new(text).ok();
@@ -133,9 +133,8 @@ pub fn select(problem: &mut Problem, globs: &[String]) -> Result<()> {
         }
         wanted.iter_mut().zip(&problem.cases).for_each(|(wanted, case)| *wanted |= matches(case));
     }
-    let mut wanted = wanted.into_iter();
-    problem.cases.retain(|_| wanted.next() == Some(true));
-    Ok(())
+    let chosen = problem.cases.iter().zip(wanted).filter(|(_, wanted)| *wanted);
+    Ok(chosen.map(|(case, _)| case.clone()).collect())
 }
 
 /// Whether a case or its folder is called by a number alone, and so after no other problem.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::workspace::visible_entries;
 use super::{CheckerChoice, Settings, program, solution};
-use crate::model::{Expectation, Problem, Solution, Validator, Verdict};
+use crate::model::{Expectation, Problem, Solution, Trust, Validator, Verdict};
 
 const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
 
@@ -18,7 +18,7 @@ pub fn load(
     lone: &[PathBuf],
     mut settings: Settings,
 ) -> Result<Problem> {
-    let mut problem = Problem::new(name, folder.into(), settings.languages()?);
+    let mut problem = Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
     let languages = problem.languages.clone();
     let sources = |folder: &Path| -> Result<Vec<PathBuf>> {
         let files = visible_entries(folder)?.into_iter();
@@ -44,25 +44,24 @@ pub fn load(
     }
     settings.apply_to(&mut problem)?;
 
-    problem.brute = role("brute")?
-        .map(|path| solution(&problem, &path))
-        .transpose()?
-        .map(|brute| brute.program);
-    problem.generator = role("gen")?.map(|path| program(&languages, &path)).transpose()?;
-    let validator = role("validator")?.map(|path| program(&languages, &path)).transpose()?;
-    problem.validators.extend(validator.map(|program| Validator { program, valid_exit_code: 0 }));
-    problem.spec = Some(folder.join("input.spec")).filter(|path| path.exists());
+    problem.inputs.generator = role("gen")?.map(|path| program(&problem, &path)).transpose()?;
+    let validator = role("validator")?.map(|path| program(&problem, &path)).transpose()?;
+    problem
+        .inputs
+        .validators
+        .extend(validator.map(|program| Validator { program, valid_exit_code: 0 }));
+    problem.inputs.spec = Some(folder.join("input.spec")).filter(|path| path.exists());
 
     let checker = match &settings.checker {
         Some(CheckerChoice::Program(path)) => Some(path),
         _ => None,
     };
-    let referees: Vec<PathBuf> = checker
+    let jury: Vec<PathBuf> = checker
         .into_iter()
         .chain(&settings.interactor)
         .flat_map(|path| path.canonicalize())
         .collect();
-    accepted.retain(|path| !path.canonicalize().is_ok_and(|path| referees.contains(&path)));
+    accepted.retain(|path| !path.canonicalize().is_ok_and(|path| jury.contains(&path)));
     accepted.extend_from_slice(lone);
     let preference = |path: &Path| {
         languages
@@ -74,13 +73,9 @@ pub fn load(
     for path in accepted {
         problem.solutions.push(solution(&problem, &path)?);
     }
-    if let Some(brute) = &problem.brute {
-        let name = brute.path.display().to_string();
-        problem.solutions.push(Solution {
-            name,
-            program: brute.clone(),
-            expectation: Expectation::RightOrTooSlow,
-        });
+    if let Some(path) = role("brute")? {
+        let expectation = Expectation::RightOrTooSlow;
+        problem.solutions.push(Solution { expectation, ..solution(&problem, &path)? });
     }
     for path in sources(&folder.join("wrong"))? {
         problem

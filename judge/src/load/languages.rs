@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::Settings;
 use crate::build::is_class;
 use crate::model::text::suggestion;
-use crate::model::{Expectation, Language, Languages, Problem, Program, Solution};
+use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -57,7 +57,9 @@ impl Settings {
 }
 
 /// A source file, a folder of sources or an executable. One that is missing fails when it is built.
-pub fn program(languages: &Languages, path: &Path) -> Result<Program> {
+/// Whatever lies in the problem's folder is trusted no more than the problem is.
+pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
+    let languages = &problem.languages;
     let language = if path.is_dir() {
         let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
         let found = files.filter_map(|file| languages.of(file.path())).next();
@@ -74,18 +76,21 @@ pub fn program(languages: &Languages, path: &Path) -> Result<Program> {
             );
         }
     }
-    Ok(Program {
-        path: path.into(),
-        language: language.cloned(),
-        include: languages.include.clone(),
-        ..Program::default()
-    })
+    // By its folder, because the file itself may be a link that leads out.
+    let above = std::path::absolute(path)?.with_file_name("").canonicalize().unwrap_or_default();
+    let trust = match problem.folder.canonicalize().is_ok_and(|folder| above.starts_with(folder)) {
+        true => problem.trust.clone(),
+        false => Trust::Trusted,
+    };
+    let include = languages.include.clone();
+    Ok(Program { include, ..Program::new(path.into(), language.cloned(), trust) })
 }
 
 /// The solution of `problem` at `path`, which is expected to pass.
 pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
-    let mut program = program(&problem.languages, path)?;
+    let mut program = program(problem, path)?;
     program.signature = problem
+        .rules
         .signature
         .clone()
         .filter(|signature| program.language.is_some() && is_class(signature, path));

@@ -11,12 +11,14 @@ mod package;
 mod pairing;
 mod polygon;
 pub mod results;
+mod roles;
 mod settings;
 mod target;
 mod workspace;
 
 pub use cases::select;
-pub use languages::{program, solution};
+use languages::{program, solution};
+pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
-pub use target::{Loader, Target};
+pub use target::{Loader, Target, TargetKind};
 pub use workspace::{Workspace, same_name, visible_entries};

@@ -15,7 +15,7 @@ use super::languages;
 use crate::check::{Content, Tidy};
 use crate::model::text::{clip, nearest, suggestion, visible_line};
 use crate::model::{
-    Checker, Comparison, Data, Language, MIB, Problem, Protocol, Referee, Signature, parse_size,
+    Comparison, Data, JuryProgram, Language, MIB, Problem, Protocol, Signature, parse_size,
     parse_time,
 };
 use crate::sys::Isolation;
@@ -172,28 +172,28 @@ impl Settings {
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.stack = self.stack_limit.or(limits.stack);
         limits.output = self.output_limit.or(limits.output);
-        problem.jury_limits.time = self.checker_time_limit.unwrap_or(problem.jury_limits.time);
+        problem.rules.jury_limits.time =
+            self.checker_time_limit.unwrap_or(problem.rules.jury_limits.time);
 
-        let referee = |path: &Path| -> Result<Referee> {
-            Ok(Referee {
-                program: languages::program(&problem.languages, path)?,
-                protocol: self.protocol.unwrap_or_default(),
-            })
+        let jury_program = |problem: &Problem, path: &Path| -> Result<JuryProgram> {
+            let protocol = self.protocol.unwrap_or_default();
+            Ok(JuryProgram { program: languages::program(problem, path)?, protocol })
         };
         match &self.checker {
             Some(CheckerChoice::Builtin(comparison)) => {
-                problem.checker = Checker::Builtin(*comparison)
+                (problem.rules.comparison, problem.rules.checkers) = (*comparison, Vec::new())
             }
             Some(CheckerChoice::Program(path)) => {
-                problem.checker = Checker::Program(referee(path)?)
+                problem.rules.checkers = vec![jury_program(problem, path)?]
             }
             None => {}
         }
-        problem.interactor =
-            self.interactor.as_deref().map(referee).transpose()?.or(problem.interactor.take());
-        problem.input_file = self.input_file.clone().or(problem.input_file.take());
-        problem.output_file = self.output_file.clone().or(problem.output_file.take());
-        problem.signature = self.signature.clone().or(problem.signature.take());
+        if let Some(path) = &self.interactor {
+            problem.rules.interactor = Some(jury_program(problem, path)?);
+        }
+        problem.rules.input_file = self.input_file.clone().or(problem.rules.input_file.take());
+        problem.rules.output_file = self.output_file.clone().or(problem.rules.output_file.take());
+        problem.rules.signature = self.signature.clone().or(problem.rules.signature.take());
         problem.url = self.url.clone().or(problem.url.take());
         problem.aliases.extend(self.aliases.iter().cloned());
         Ok(())

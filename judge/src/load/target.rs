@@ -12,15 +12,29 @@ use super::workspace::visible_entries;
 use super::{Settings, Workspace, cases, nearby};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::text::{suggestion, visible_line};
-use crate::model::{Languages, OrUsage, Problem, Solution};
+use crate::model::{Languages, OrUsage, Problem, Solution, Trust};
 
 /// A problem, and the solutions of it that were asked for.
 #[derive(Debug, Clone)]
 pub struct Target {
     pub problem: Arc<Problem>,
     pub solutions: Vec<Solution>,
-    /// Whether the problem itself was named, rather than some solutions.
-    pub whole: bool,
+    pub kind: TargetKind,
+}
+
+impl Target {
+    pub fn is_whole(&self) -> bool {
+        self.kind == TargetKind::Problem
+    }
+}
+
+/// What the user named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TargetKind {
+    Problem,
+    Solutions,
+    /// A folder of other people's submissions, however many.
+    Batch,
 }
 
 pub struct Loader {
@@ -71,37 +85,38 @@ impl Loader {
     }
 
     /// With no words: the problem that the user stands in, or else every problem.
-    pub fn targets(&self, words: &[String]) -> Result<Vec<Target>> {
-        let found: Result<Vec<Vec<Target>>> = match words {
+    /// A package that cannot be loaded is an error of its own, which does not hold up the others.
+    pub fn targets(&self, words: &[String]) -> Result<Vec<Result<Target>>> {
+        let found: Result<Vec<Vec<Result<Target>>>> = match words {
             [] => self.here().map(|targets| vec![targets]),
             _ => words.iter().map(|word| self.word(word)).collect(),
         };
-        found
-            .or_usage()?
-            .into_iter()
-            .flatten()
-            .map(|target| self.on_tests(target).or_usage())
-            .collect()
+        let targets = found.or_usage()?.into_iter().flatten();
+        Ok(targets.map(|target| self.on_tests(target?).or_usage()).collect())
     }
 
     /// With `--tests PACKAGE`, a problem's solutions are judged on that package instead.
     fn on_tests(&self, target: Target) -> Result<Target> {
-        let package = if target.whole { self.tests_package()? } else { None };
+        let package = if target.kind == TargetKind::Problem { self.tests_package()? } else { None };
         let Some(problem) = package else { return Ok(target) };
-        Ok(Target { problem: Arc::new(problem), solutions: target.solutions, whole: false })
+        Ok(Target {
+            problem: Arc::new(problem),
+            solutions: target.solutions,
+            kind: TargetKind::Solutions,
+        })
     }
 
     /// For the commands that work on one problem.
     pub fn target(&self, word: Option<&str>) -> Result<Target> {
         let targets = self.targets(&Vec::from_iter(word.map(str::to_owned)))?;
-        let one = <[Target; 1]>::try_from(targets).map(|[target]| target);
+        let one = <[_; 1]>::try_from(targets).map(|[target]| target);
         one.map_err(|many| {
             anyhow::anyhow!("this command takes one problem, and there are {}; name it", many.len())
         })
-        .or_usage()
+        .or_usage()?
     }
 
-    pub fn every_problem(&self) -> Result<Vec<Target>> {
+    pub fn every_problem(&self) -> Result<Vec<Result<Target>>> {
         let load = || {
             let workspace = self.workspace.as_ref().context(
                 "no folder from here upwards holds problems/; name a source file, as in `judge sol.cpp`, or start with `judge new NAME`",
@@ -117,7 +132,7 @@ impl Loader {
         load().or_usage()
     }
 
-    fn here(&self) -> Result<Vec<Target>> {
+    fn here(&self) -> Result<Vec<Result<Target>>> {
         let here = Path::new(".");
         if let Some(package) = package::around(here) {
             return Ok(self.contest(&[package]));
@@ -136,7 +151,7 @@ impl Loader {
     }
 
     /// A problem's name wins over a file of that name, which `./name` still reaches.
-    fn word(&self, word: &str) -> Result<Vec<Target>> {
+    fn word(&self, word: &str) -> Result<Vec<Result<Target>>> {
         let path = Path::new(word);
         let mut known = Vec::new();
         if let Some(workspace) = self
@@ -161,7 +176,7 @@ impl Loader {
             return Ok(self.contest(&packages));
         }
         if path.exists() {
-            return Ok(vec![self.files(&[path.into()])?]);
+            return Ok(vec![Ok(self.files(&[path.into()])?)]);
         }
         known.extend((self.other_words)());
         let beside = visible_entries(parent(path)).unwrap_or_default();
@@ -175,22 +190,24 @@ impl Loader {
         )
     }
 
-    fn folder(&self, path: &Path) -> Result<Vec<Target>> {
+    fn folder(&self, path: &Path) -> Result<Vec<Result<Target>>> {
         match package::around(path) {
             _ if package::is_package(path) => {
                 return Ok(self.contest(&package::below(path, &self.cache)?));
             }
             // One of its solutions, or a folder of them.
-            Some(package) if self.tests.is_none() => return Ok(vec![self.part(&package, path)?]),
+            Some(package) if self.tests.is_none() => {
+                return Ok(vec![Ok(self.part(&package, path)?)]);
+            }
             Some(_) => {}
             None => {
                 if let Some(problem) = self.owner(path)? {
-                    return Ok(vec![whole(problem)]);
+                    return Ok(vec![Ok(whole(problem))]);
                 }
             }
         }
         if self.tests.is_some() && !path.join("problem.toml").exists() {
-            return Ok(vec![super::batch::load(path, self.problem_of(path)?)?]);
+            return Ok(vec![Ok(super::batch::load(path, self.problem_of(path)?)?)]);
         }
         let is_own = |file: &PathBuf| {
             file.ends_with("problem.toml")
@@ -206,7 +223,7 @@ impl Loader {
             path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut problem = folder::load(&name, path, &[], self.settings_in(path)?)?;
         self.add_cases(&mut problem, |problem| nearby::find(problem, &self.cache))?;
-        Ok(vec![whole(problem)])
+        Ok(vec![Ok(whole(problem))])
     }
 
     /// Solutions that were named by their paths, all of one problem.
@@ -214,7 +231,7 @@ impl Loader {
         let problem = self.problem_of(&paths[0])?;
         let solutions =
             paths.iter().map(|path| solution_in(&problem, path)).collect::<Result<_>>()?;
-        Ok(Target { problem: Arc::new(problem), solutions, whole: false })
+        Ok(Target { problem: Arc::new(problem), solutions, kind: TargetKind::Solutions })
     }
 
     fn problem_of(&self, source: &Path) -> Result<Problem> {
@@ -241,7 +258,8 @@ impl Loader {
         let mut problem = if folder.join("problem.toml").exists() {
             folder::load(name, folder, &[], settings)?
         } else {
-            let mut problem = Problem::new(name, folder.into(), settings.languages()?);
+            let mut problem =
+                Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
             settings.apply_to(&mut problem)?;
             problem
         };
@@ -261,11 +279,11 @@ impl Loader {
     }
 
     /// A problem of the workspace, which may be a package.
-    fn whole(&self, workspace: &Workspace, name: &str) -> Result<Target> {
+    fn whole(&self, workspace: &Workspace, name: &str) -> Result<Result<Target>> {
         let root = shorten(&workspace.problems().join(name));
         match package::is_package(&root) {
             true => Ok(self.whole_package(&package::Package { shown: root.clone(), root })),
-            false => self.named(workspace, name).map(whole),
+            false => self.named(workspace, name).map(whole).map(Ok),
         }
     }
 
@@ -330,7 +348,11 @@ fn shared_settings(workspace: Option<&Workspace>) -> Result<[Settings; 2]> {
 }
 
 fn whole(problem: Problem) -> Target {
-    Target { solutions: folder::main_solutions(&problem), problem: Arc::new(problem), whole: true }
+    Target {
+        solutions: folder::main_solutions(&problem),
+        problem: Arc::new(problem),
+        kind: TargetKind::Problem,
+    }
 }
 
 fn parent(path: &Path) -> &Path {

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Comparison {
     pub spacing: Spacing,
     /// Ignores ASCII letter case.
@@ -13,7 +14,7 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Spacing {
     Exact,
     /// Forgives trailing blanks, and blank lines at the end.
@@ -23,7 +24,7 @@ pub enum Spacing {
 }
 
 /// A number passes if it is within either bound.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,

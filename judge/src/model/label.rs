@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use super::scoring::exceeds;
 use super::{CaseResult, Judgement, Verdict};
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Label {
     /// The verdicts that the solution as a whole may get. With none, any will do.
     pub overall: Vec<Verdict>,
@@ -15,7 +17,7 @@ pub struct Label {
 }
 
 /// A demand on some cases. An empty list of verdicts demands nothing.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Rule {
     /// `None` is every case.
     pub scope: Option<Scope>,
@@ -30,7 +32,7 @@ pub struct Rule {
     pub bound: Option<Bound>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Scope {
     /// As the package writes it.
     pub pattern: String,
@@ -40,7 +42,7 @@ pub struct Scope {
 }
 
 /// What a rule's cases say about the time limit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Bound {
     /// They must fit in it.
     Lower,

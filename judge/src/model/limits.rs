@@ -53,6 +53,14 @@ impl Limits {
     }
 }
 
+/// How far past the time limit a solution must go that is meant to be too slow.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct SafetyMargin {
+    pub factor: f64,
+    /// Whether missing it is an error in the problem, and not just a warning.
+    pub binding: bool,
+}
+
 /// Reads `2`, `1.5s` or `500ms`.
 pub fn parse_time(text: &str) -> Result<Duration> {
     match amount(text, &[("", 1.0), ("s", 1.0), ("ms", 1e-3)]) {

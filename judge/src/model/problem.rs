@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
 
 use super::{
-    CaseResult, CaseRules, Comparison, Grading, Languages, Limits, Omission, Program, Recipe,
-    SafetyMargin, Signature, Solution, SourceRules, Timing,
+    Case, CaseResult, CaseRules, InputSources, Languages, Limits, Recipe, Rules, SafetyMargin,
+    Solution, Trust, Worth,
 };
 
+/// It is complete when it leaves `load`, and never changes. What a run adds is in its `Setup`.
 #[derive(Debug, Clone)]
 pub struct Problem {
     pub name: String,
@@ -19,95 +20,87 @@ pub struct Problem {
     pub url: Option<String>,
     /// Where its sources and settings are.
     pub folder: PathBuf,
+    /// Of the programs in that folder.
+    pub trust: Trust,
     /// Where its cases are, or would be.
     pub tests: PathBuf,
     /// In the order in which they decide the verdict.
     pub cases: Vec<Case>,
-    /// Use the cases byte for byte, without mending their encoding and line ends.
-    pub verbatim: bool,
+    /// Set if some inputs or answers have yet to be made.
+    pub recipe: Option<Recipe>,
     pub limits: Limits,
-    pub jury_limits: Limits,
-    pub checker: Checker,
-    /// They must accept too.
-    pub further_checkers: Vec<Referee>,
-    pub interactor: Option<Referee>,
-    /// How often a referee may have the solution run on one case.
-    pub passes: usize,
-    /// The files that stand in for stdin and stdout.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub signature: Option<Signature>,
+    /// Set if the time limit is to be derived.
+    pub timing: Option<Timing>,
+    pub safety_margin: Option<SafetyMargin>,
+    pub rules: Rules,
+    pub inputs: InputSources,
     pub languages: Languages,
     /// Every labelled solution.
     pub solutions: Vec<Solution>,
-    pub brute: Option<Program>,
-    pub generator: Option<Program>,
-    pub validators: Vec<Validator>,
-    /// The path of `input.spec`.
-    pub spec: Option<PathBuf>,
-    /// What the user should hear about: parts that were left out, say.
+    /// What the user should hear about: files that were left out, say.
     pub warnings: Vec<String>,
     /// What `verify` cannot check.
     pub omissions: Vec<Omission>,
-    /// Why nothing can be judged on it, if that is so.
-    pub unusable: Option<String>,
-    /// A stranger made it, so it may be in languages that are not installed here.
-    pub foreign: bool,
-    /// Cases with the same input file are judged on one run.
-    pub shares_runs: bool,
-    pub source_rules: SourceRules,
-    /// Without one, the first failing case decides.
-    pub grading: Option<Grading>,
-    /// Set until the missing inputs and answers have been made.
-    pub recipe: Option<Recipe>,
-    /// Set until the time limit has been derived.
-    pub timing: Option<Timing>,
-    pub safety_margin: Option<SafetyMargin>,
     /// A run goes on to this multiple of the time limit, where that is later than usual.
     pub overrun: f64,
     /// Results that need no second run, by the names of the solution and the case.
     pub known: BTreeMap<String, BTreeMap<String, CaseResult>>,
 }
 
+/// How the time limit follows from the time that the jury's solutions take.
+#[derive(Debug, Clone)]
+pub struct Timing {
+    pub multiplier: f64,
+    /// The limit is a multiple of this.
+    pub resolution: Duration,
+    /// The package's own cases, if `--tests` has put others in their place.
+    pub cases: Option<Vec<Case>>,
+}
+
+impl Timing {
+    pub fn limit(&self, slowest_ms: f64) -> Duration {
+        let steps = slowest_ms / 1e3 * self.multiplier / self.resolution.as_secs_f64();
+        self.resolution.mul_f64(steps.ceil().max(1.0))
+    }
+}
+
+/// A part of a package that is not checked.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Omission {
+    pub part: String,
+    pub reason: String,
+}
+
 impl Problem {
     /// A problem with the default limits and checker, and nothing else yet.
-    pub fn new(name: &str, folder: PathBuf, languages: Languages) -> Self {
+    pub fn new(name: &str, folder: PathBuf, trust: Trust, languages: Languages) -> Self {
         Self {
             name: name.to_owned(),
             aliases: Vec::new(),
             url: None,
             tests: folder.clone(),
             folder,
+            trust,
             cases: Vec::new(),
-            verbatim: false,
-            limits: Limits::SOLUTION,
-            jury_limits: Limits::JURY,
-            checker: Checker::Builtin(Comparison::LINES),
-            further_checkers: Vec::new(),
-            interactor: None,
-            passes: 1,
-            input_file: None,
-            output_file: None,
-            signature: None,
-            languages,
-            solutions: Vec::new(),
-            brute: None,
-            generator: None,
-            validators: Vec::new(),
-            spec: None,
-            warnings: Vec::new(),
-            omissions: Vec::new(),
-            unusable: None,
-            foreign: false,
-            shares_runs: false,
-            source_rules: SourceRules::default(),
-            grading: None,
             recipe: None,
+            limits: Limits::SOLUTION,
             timing: None,
             safety_margin: None,
+            rules: Rules::default(),
+            inputs: InputSources::default(),
+            languages,
+            solutions: Vec::new(),
+            warnings: Vec::new(),
+            omissions: Vec::new(),
             overrun: 1.0,
             known: BTreeMap::new(),
         }
+    }
+
+    /// A case that is not among its own, such as a generated one, is checked like the last that is.
+    pub fn rules_for_other_cases(&self) -> Arc<CaseRules> {
+        let last = self.cases.last().map(|case| CaseRules::clone(&case.rules)).unwrap_or_default();
+        Arc::new(CaseRules { verbatim: false, files: None, worth: Worth::Unscored, ..last })
     }
 
     /// Notes that `part` is not checked, and why.
@@ -122,56 +115,4 @@ impl Problem {
         ensure!(is_plain, "`{name}` is not a plain file name, such as input.txt");
         Ok(name.to_owned())
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Case {
-    /// With its groups, as in `large/3`.
-    pub name: String,
-    pub input: Data,
-    pub answer: Option<Data>,
-    pub rules: Arc<CaseRules>,
-}
-
-impl Case {
-    pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
-        Self { name, input, answer, rules: Arc::default() }
-    }
-}
-
-/// A stored or a generated text.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Data {
-    File(PathBuf),
-    Bytes(Arc<[u8]>),
-}
-
-#[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "a problem has only one")]
-pub enum Checker {
-    Builtin(Comparison),
-    Program(Referee),
-}
-
-/// A checker or an interactor.
-#[derive(Debug, Clone)]
-pub struct Referee {
-    pub program: Program,
-    pub protocol: Protocol,
-}
-
-/// Which arguments a referee takes, and what its exit codes mean.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-}
-
-/// A program that reads an input on stdin and tells by its exit code whether it is valid.
-#[derive(Debug, Clone)]
-pub struct Validator {
-    pub program: Program,
-    pub valid_exit_code: i32,
 }

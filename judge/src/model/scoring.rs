@@ -1,8 +1,10 @@
 //! What cases are worth, and how groups of them add up.
 
+use serde::Serialize;
+
 use super::{Program, Verdict};
 
-/// The score that a referee states for a case.
+/// The score that a checker states for a case.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Claim {
     Points(f64),
@@ -12,24 +14,24 @@ pub enum Claim {
     Garbled(&'static str),
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize)]
 pub enum Worth {
     #[default]
     Unscored,
-    /// Only its group has a score, so a claim is the referee's mistake.
+    /// Only its group has a score, so a claim is the checker's mistake.
     InGroup,
     /// A claim replaces `accepted` if it is `claimable`, and is ignored otherwise.
     Fixed { accepted: f64, rejected: f64, claimable: bool },
-    /// This much, or the part of it that the referee claims.
+    /// This much, or the part of it that the checker claims.
     UpTo(f64),
-    /// Whatever the referee claims, which it must.
+    /// Whatever the checker claims, which it must.
     Unbounded,
-    /// This much, or the percentage of it that the referee claims.
+    /// This much, or the percentage of it that the checker claims.
     Percent(f64),
 }
 
 impl Worth {
-    /// The case's score, or what the referee did wrong.
+    /// The case's score, or what the checker did wrong.
     pub fn score(self, accepted: bool, claim: Option<Claim>) -> Result<Option<f64>, String> {
         use Claim::{Garbled, Points, Share};
         Ok(Some(match (self, claim) {
@@ -69,14 +71,14 @@ pub fn exceeds(score: f64, bound: f64) -> bool {
 }
 
 /// How a solution's verdict and score follow from those of its cases.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Grading {
     pub root: Group,
     /// Otherwise only the verdict counts.
     pub scored: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Group {
     /// The start of its cases' names, up to a slash. The root's is empty.
     pub name: String,
@@ -92,20 +94,20 @@ pub struct Group {
     pub range: (f64, f64),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub enum Member {
     Case(String),
     Group(Group),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub enum Grader {
     Builtin(VerdictMode, ScoreMode),
     /// Reads a verdict and a score for each member, and prints the group's.
     Program(Box<Program>, Vec<String>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub enum VerdictMode {
     /// `lenient` accepts the group if any member is accepted.
     Failure {
@@ -115,7 +117,7 @@ pub enum VerdictMode {
     AlwaysAccept,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub enum ScoreMode {
     Sum,
     Average,

@@ -1,36 +1,12 @@
-//! Programs, and what is expected of those that solve a problem.
+//! A program that solves a problem, and what is expected of it.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::{Bound, CaseResult, Judgement, Label, Language, Signature, Verdict};
+use serde::Serialize;
 
-/// Everything that a build needs to know.
-#[derive(Debug, Clone, Default)]
-pub struct Program {
-    /// A source file, a folder of them, or a ready executable.
-    pub path: PathBuf,
-    /// `None` for a ready executable.
-    pub language: Option<Arc<Language>>,
-    /// Folders of headers and crates.
-    pub include: Vec<PathBuf>,
-    /// A folder that is copied over the sources before they are built.
-    pub overlay: Option<PathBuf>,
-    /// What `{{name}}` stands for in the sources.
-    pub constants: BTreeMap<String, String>,
-    /// The file or class to start, when there is a choice.
-    pub entry: Option<String>,
-    /// Set when the source is a TopCoder class, which needs a driver.
-    pub signature: Option<Signature>,
-    /// Set for a stranger's code: its build is isolated, and may also read these paths.
-    pub confined_to: Option<Vec<PathBuf>>,
-    /// Why it must not be built. This is its compile error.
-    pub refusal: Option<Box<str>>,
-}
+use super::{Bound, CaseResult, Judgement, Label, Program, Verdict};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Solution {
     /// What reports call it: its path, as short as it can be.
     pub name: String,
@@ -38,7 +14,7 @@ pub struct Solution {
     pub expectation: Expectation,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Expectation {
     /// The solution as a whole gets this verdict.
     Verdict(Verdict),

@@ -27,8 +27,8 @@ pub fn imported(imported: &Imported) -> Vec<String> {
         size(problem.limits.memory),
         count(*samples, if *is_new { "sample" } else { "new sample" }),
     ];
-    facts.extend(problem.input_file.iter().map(|file| format!("reads {file}")));
-    facts.extend(problem.output_file.iter().map(|file| format!("writes {file}")));
+    facts.extend(problem.rules.input_file.iter().map(|file| format!("reads {file}")));
+    facts.extend(problem.rules.output_file.iter().map(|file| format!("writes {file}")));
     facts.extend((!is_new).then(|| "your files are as they were".to_owned()));
     let lines = [
         format!("{}  {}{}", visible_line(&problem.name).bold(), clip(title, 60), place.dimmed()),

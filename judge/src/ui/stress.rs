@@ -155,7 +155,7 @@ impl Report<'_> {
             return Vec::new();
         };
         let mut warnings = Vec::new();
-        if self.stress.problem.generator.is_some() && coverage.is_repetitive() {
+        if self.stress.problem.inputs.generator.is_some() && coverage.is_repetitive() {
             let cause = if coverage.seed_is_ignored {
                 "; it seems to ignore its first argument, the seed"
             } else {
@@ -287,7 +287,7 @@ impl Report<'_> {
         let needs_reference =
             matches!(trial.result.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
                 && self.stress.reference.is_none()
-                && self.stress.problem.interactor.is_none();
+                && self.stress.problem.rules.interactor.is_none();
         match (&vouchers[..], recipe) {
             ([], Some(_)) => format!("{length}; as generated, and not validated"),
             ([], None) => format!("{length}; shrinking needs an input.spec or a validator"),
@@ -312,7 +312,9 @@ impl Report<'_> {
         };
         let against = match self.stress.reference {
             Some(reference) => format!(" against {}", reference.name),
-            None if self.stress.problem.interactor.is_some() || finding.is_some() => String::new(),
+            None if self.stress.problem.rules.interactor.is_some() || finding.is_some() => {
+                String::new()
+            }
             None if self.is_max => "; outputs were not checked".to_owned(),
             None => "; outputs were not checked, for want of --brute".to_owned(),
         };

@@ -261,7 +261,7 @@ fn status(is_good: bool) -> colored::ColoredString {
 }
 
 fn is_scored(problem: &Problem) -> bool {
-    problem.grading.as_ref().is_some_and(|grading| grading.scored)
+    problem.rules.is_scored()
 }
 
 /// Without the folders that all solutions of the problem have in common.

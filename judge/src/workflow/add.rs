@@ -91,7 +91,7 @@ pub fn output_of(
     program: &Program,
     case: &Case,
 ) -> Result<Result<Content, CaseResult>> {
-    let (own, jury) = (problem.limits, problem.jury_limits);
+    let (own, jury) = (problem.limits, problem.rules.jury_limits);
     let limits =
         Limits { time: own.time.max(jury.time), memory: own.memory.max(jury.memory), ..own };
     let problem = Problem { limits, ..problem.clone() };

@@ -39,10 +39,10 @@ pub fn task(target: &Target) -> Result<Task> {
     let mut problem = target.problem.clone();
     // Few contestants write an interactor, and a bundle that no case runs needs none.
     if problem.cases.is_empty() {
-        Arc::make_mut(&mut problem).interactor = None;
+        Arc::make_mut(&mut problem).rules.interactor = None;
     }
     let is_output = |solution: &Solution| {
-        target.whole && fs::read(&solution.program.path).is_ok_and(|text| is_bundle(&text))
+        target.is_whole() && fs::read(&solution.program.path).is_ok_and(|text| is_bundle(&text))
     };
     let sources = target.solutions.iter().filter(|solution| !is_output(solution));
     let (able, unable): (Vec<_>, Vec<_>) =

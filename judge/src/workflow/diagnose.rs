@@ -9,9 +9,7 @@ use anyhow::Result;
 
 use crate::engine::{Bench, Engine, Task};
 use crate::model::text::clip;
-use crate::model::{
-    Case, Checker, Comparison, Judgement, Language, Limits, MIB, Problem, Program, Verdict,
-};
+use crate::model::{Case, Judgement, Language, Limits, MIB, Problem, Program, Verdict};
 
 /// For the build and the run together.
 const BUDGET: Duration = Duration::from_secs(15);
@@ -85,11 +83,8 @@ fn rerun(
         stack: Some(2 * limits.stack()),
         ..limits
     };
-    let problem = Problem {
-        limits,
-        checker: Checker::Builtin(Comparison::LINES),
-        ..Problem::clone(&task.problem)
-    };
+    let mut problem = Problem { limits, ..Problem::clone(&task.problem) };
+    problem.rules.checkers.clear();
     let bench = Bench::new(engine, &problem, &program)?;
     let run = bench.station().execute(case)?;
     Ok(read_report(&run.stderr, &bench.solution.artifact.inputs).filter(|_| !run.succeeded()))

@@ -25,7 +25,7 @@ impl Fingerprint {
         let (cases, solutions, warnings, omissions, known) = Default::default();
         let rest = Problem { cases, solutions, warnings, omissions, known, ..problem.clone() };
         this.add(&(rest, engine.builder.isolation));
-        for program in problem.jury() {
+        for program in problem.rules.jury() {
             this.add_program(engine, program)?;
         }
         Some(this)
@@ -103,7 +103,7 @@ impl Fingerprint {
             let toolchain = engine.builder.toolchain(language).ok()?;
             self.add(&(&toolchain.version, &toolchain.standard));
         }
-        match program.confined_to.as_ref().filter(|_| engine.builder.isolation != Isolation::Off) {
+        match program.trust.readable().filter(|_| engine.builder.isolation != Isolation::Off) {
             // What it may read is known beforehand, so resuming need not compile anything again.
             Some(allowed) => ([&program.path].into_iter().chain(&program.overlay))
                 .chain(&program.include)

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::fingerprint::Fingerprint;
 use crate::cache::Key;
 use crate::engine::Task;
-use crate::model::{Checker, Share};
+use crate::model::Share;
 
 /// Every result lists the sizes of all shares.
 const MOST_SHARES: usize = 1000;
@@ -97,15 +97,13 @@ fn identify(tasks: &[Task], shares: usize, command: &str) -> String {
     let mut key = Key::new("run").with(format!("{command} {shares}"));
     for tasks in tasks.chunk_by(|a, b| Arc::ptr_eq(&a.problem, &b.problem)) {
         let (problem, stop_after) = (&tasks[0].problem, tasks[0].stop_after);
-        let comparison = match &problem.checker {
-            Checker::Builtin(comparison) => Some(comparison),
-            Checker::Program(_) => None,
-        };
+        let comparison = problem.rules.checkers.is_empty().then_some(problem.rules.comparison);
         key = key.with(format!("{:?}", (&problem.name, problem.limits, comparison, stop_after)));
         // A machine with a stale copy of a file must not pass unseen. With one share there is
         // no other copy, and no reason to read them all.
         if shares > 1 {
-            let programs = tasks.iter().map(|task| &task.solution.program).chain(problem.jury());
+            let programs =
+                tasks.iter().map(|task| &task.solution.program).chain(problem.rules.jury());
             key = key.with(Fingerprint::of_contents(problem, programs).name());
         }
         key = tasks.iter().fold(key, |key, task| key.with(&task.solution.name));

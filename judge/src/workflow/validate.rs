@@ -64,7 +64,7 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(engine: &Engine, problem: &'a Problem) -> Result<Self> {
-        let spec = problem.spec.as_ref().map(|path| {
+        let spec = problem.inputs.spec.as_ref().map(|path| {
             let name = path.display().to_string();
             let source = read_text(&Data::File(path.clone()), MAX_SPEC)
                 .with_context(|| format!("cannot use the spec {name}"))?;
@@ -73,12 +73,12 @@ impl<'a> Rules<'a> {
             Spec::parse(&name, &String::from_utf8_lossy(&source))
         });
         let spec = spec.transpose().or_usage()?;
-        let validators = problem.validators.iter().map(|validator| {
+        let validators = problem.inputs.validators.iter().map(|validator| {
             Tool::new(
                 engine,
                 problem,
                 engine.build_tool("validator", &validator.program)?,
-                problem.jury_limits,
+                problem.rules.jury_limits,
             )
         });
         Ok(Self { problem, spec, validators: validators.collect::<Result<_>>()? })
@@ -86,8 +86,15 @@ impl<'a> Rules<'a> {
 
     /// The files that vouch for an input that has passed.
     pub fn names(&self) -> Vec<String> {
-        let validators = self.problem.validators.iter().map(|validator| &validator.program.path);
-        self.problem.spec.iter().chain(validators).map(|path| path.display().to_string()).collect()
+        let validators =
+            self.problem.inputs.validators.iter().map(|validator| &validator.program.path);
+        self.problem
+            .inputs
+            .spec
+            .iter()
+            .chain(validators)
+            .map(|path| path.display().to_string())
+            .collect()
     }
 
     pub fn inspector(&self) -> Inspector<'_> {
@@ -132,8 +139,8 @@ impl Inspector<'_> {
 
     fn ask_programs(&mut self, case: &Case) -> Result<Option<Fault>> {
         let problem = self.rules.problem;
-        for (validator, session) in problem.validators.iter().zip(&mut self.sessions) {
-            let run = session.validate(validator, case, problem.verbatim)?;
+        for (validator, session) in problem.inputs.validators.iter().zip(&mut self.sessions) {
+            let run = session.validate(validator, case)?;
             if run.ending != Ending::Exited(validator.valid_exit_code) {
                 let judge = validator.program.path.display().to_string();
                 let said = excerpt(run.stderr.trim(), 3, 1, 200);

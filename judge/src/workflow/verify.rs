@@ -55,8 +55,11 @@ pub fn examine(
 
 /// Gets the builds under way together. One that fails is reported by whoever needs it.
 fn build_jury<'a>(engine: &'a Engine, problem: &'a Problem, scope: &'a thread::Scope<'a, '_>) {
-    for program in
-        problem.referees().chain(problem.validators.iter().map(|validator| &validator.program))
+    for program in problem
+        .rules
+        .jury()
+        .into_iter()
+        .chain(problem.inputs.validators.iter().map(|validator| &validator.program))
     {
         _ = thread::Builder::new().spawn_scoped(scope, || drop(engine.build(program)));
     }
@@ -85,14 +88,18 @@ fn tasks(target: &Target, stop_after: StopAfter) -> Vec<Task> {
     let task = |solution: &Solution| {
         let path = solution.program.path.canonicalize().ok();
         let is_same = |labelled: &&Solution| labelled.program.path.canonicalize().ok() == path;
-        let labelled = (!target.whole).then(|| problem.solutions.iter().find(is_same)).flatten();
+        let labelled =
+            (!target.is_whole()).then(|| problem.solutions.iter().find(is_same)).flatten();
         let solution = labelled.unwrap_or(solution).clone();
         let is_slow =
             problem.cases.iter().any(|case| solution.expectation.bounds(Bound::Upper, &case.name));
         let problem = patient.as_ref().filter(|_| is_slow).unwrap_or(problem).clone();
         Task { problem, solution, stop_after }
     };
-    (if target.whole { &problem.solutions } else { &target.solutions }).iter().map(task).collect()
+    (if target.is_whole() { &problem.solutions } else { &target.solutions })
+        .iter()
+        .map(task)
+        .collect()
 }
 
 pub fn against_label(task: &Task, judgement: Judgement) -> Judgement {

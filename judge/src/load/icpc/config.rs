@@ -93,11 +93,13 @@ impl Config {
         // Judges do not count what goes to an interactor.
         problem.limits.output = Some(size("output", 8.0)?).filter(|_| !self.interactive);
         let validation_time = time("validation_time")?.unwrap_or(Duration::from_secs(60));
-        problem.jury_limits = Limits::new(validation_time, size("validation_memory", 2048.0)?);
-        problem.source_rules.most_bytes =
+        problem.rules.jury_limits =
+            Limits::new(validation_time, size("validation_memory", 2048.0)?);
+        problem.rules.sources.most_bytes =
             limits.between("code", 0.0, 1e9)?.map(|kib| (kib * 1024.0) as u64);
         if self.multi_pass {
-            problem.passes = limits.between("validation_passes", 2.0, 1e6)?.unwrap_or(2.0) as usize;
+            problem.rules.passes =
+                limits.between("validation_passes", 2.0, 1e6)?.unwrap_or(2.0) as usize;
         }
 
         let multipliers = limits.map("time_multipliers")?;
@@ -117,7 +119,7 @@ impl Config {
         let resolution = time("time_resolution")?.unwrap_or(Duration::from_secs(1));
         match given {
             Some(time) => problem.limits.time = time,
-            None => problem.timing = Some(Timing { multiplier, resolution, cases: Vec::new() }),
+            None => problem.timing = Some(Timing { multiplier, resolution, cases: None }),
         }
         Ok(())
     }

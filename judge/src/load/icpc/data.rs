@@ -12,7 +12,7 @@ use super::yaml::Yaml;
 use crate::load::package::Package;
 use crate::load::workspace::visible_entries;
 use crate::model::text::count;
-use crate::model::{Case, CaseRules, Checker, Data, Problem, with_constants};
+use crate::model::{Case, CaseRules, Data, Problem, with_constants};
 
 /// What a group passes on to the groups and cases in it.
 const INHERITED: [&str; 11] = [
@@ -127,10 +127,10 @@ impl Reader<'_> {
             Arc::make_mut(&mut rules).files = files;
         }
         let answer: Option<PathBuf> = beside("ans");
-        if answer.is_none() && self.problem.interactor.is_none() {
+        if answer.is_none() && self.problem.rules.interactor.is_none() {
             self.leave_out(input, "run but not checked, for want of an answer");
         }
-        Ok(Case { rules, ..Case::new(name, Data::File(input.into()), answer.map(Data::File)) })
+        Ok(Case { name, input: Data::File(input.into()), answer: answer.map(Data::File), rules })
     }
 
     fn settings(&mut self, path: &Path, parent: &Yaml) -> Result<Yaml> {
@@ -145,11 +145,12 @@ impl Reader<'_> {
         let own = settings.words(either("output_validator_args", "output_validator_flags"))?;
         let flags = [self.config.validator_flags.clone(), own.unwrap_or_default()].concat();
         let mut rules = CaseRules {
+            verbatim: true,
             arguments: settings.words("args")?.unwrap_or_default(),
             ..CaseRules::default()
         };
-        match (&self.problem.checker, &self.problem.interactor) {
-            (Checker::Builtin(_), None) => {
+        match (&self.problem.rules.checkers[..], &self.problem.rules.interactor) {
+            ([], None) => {
                 let place = || {
                     format!(
                         "{}: the flags `{}`",
@@ -160,7 +161,7 @@ impl Reader<'_> {
                 rules.comparison =
                     Some(flags::comparison(&flags, self.config.legacy).with_context(place)?);
             }
-            _ => rules.referee_arguments = flags,
+            _ => rules.checker_arguments = flags,
         }
 
         let key = either("input_validator_args", "input_validator_flags");
@@ -178,7 +179,7 @@ impl Reader<'_> {
             rules.validator_arguments.extend(settings.words(key)?.map(|words| (None, words)));
         }
         let all =
-            rules.validator_arguments.values().chain([&rules.arguments, &rules.referee_arguments]);
+            rules.validator_arguments.values().chain([&rules.arguments, &rules.checker_arguments]);
         ensure!(
             !all.flatten().any(|word| word.contains('\0')),
             "{}: an argument holds a NUL",

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::package::{Package, Programs};
-use crate::model::{Checker, Problem, Protocol, Referee, Validator};
+use crate::model::{JuryProgram, Problem, Protocol, Validator};
 use config::Config;
 
 /// Everything that is read, besides `data/`.
@@ -37,16 +37,16 @@ pub fn load(package: &Package, problem: &mut Problem, language: Option<&str>) ->
     let mut programs = Programs::new(package, problem.languages.clone(), &PARTS, "data")?;
     let config = Config::read(root, problem)?;
     (programs.constants, programs.guesses_python2) = (config.constants.clone(), config.legacy);
-    (problem.tests, problem.verbatim) = (root.join("data"), true);
+    (problem.tests, problem.trust) = (root.join("data"), programs.trust());
 
-    add_referees(package, &config, &programs, problem)?;
+    add_checkers(package, &config, &programs, problem)?;
     add_validators(package, &programs, problem)?;
     let data = data::read(package, &config, problem)?;
     let grader = match &Programs::among(&root.join("graders"))?[..] {
         [grader] => programs.tool(grader),
         others => Err(format!("graders/ should hold one program, not {}", others.len())),
     };
-    problem.grading = grading::read(&data, &config, &grader, &mut problem.cases)?;
+    problem.rules.grading = grading::read(&data, &config, &grader, &mut problem.cases)?;
     if problem.cases.is_empty() {
         let advice = match root.join("generators").exists() {
             true => "; run its generators first",
@@ -66,13 +66,13 @@ pub fn load(package: &Package, problem: &mut Problem, language: Option<&str>) ->
     submissions::read(package, &config, &programs, problem)
 }
 
-fn add_referees(
+fn add_checkers(
     package: &Package,
     config: &Config,
     programs: &Programs,
     problem: &mut Problem,
 ) -> Result<()> {
-    problem.checker = Checker::Builtin(flags::DEFAULT);
+    problem.rules.comparison = flags::DEFAULT;
     let paths = output_validators(&package.root)?;
     if config.legacy && !config.custom_validator {
         for path in paths {
@@ -80,27 +80,29 @@ fn add_referees(
         }
         return Ok(());
     }
-    let referee = |path: &PathBuf| {
+    let jury_program = |path: &PathBuf| {
         let program = programs.tool(path).map_err(|reason| {
             anyhow!(
                 "the output validator {} cannot be run: {reason}; add the language to judge.toml",
                 path.display()
             )
         })?;
-        Ok(Referee { program, protocol: Protocol::Kattis })
+        Ok(JuryProgram { program, protocol: Protocol::Kattis })
     };
-    let mut referees = paths.iter().map(referee).collect::<Result<Vec<_>>>()?.into_iter();
+    let mut jury = paths.iter().map(jury_program).collect::<Result<Vec<_>>>()?;
     let root = package.root.display();
-    match referees.next() {
-        None => ensure!(!config.custom_validator, "{root} needs an output validator, and has none"),
-        Some(first) if config.interactive => problem.interactor = Some(first),
-        Some(first) => problem.checker = Checker::Program(first),
-    }
-    problem.further_checkers = referees.collect();
     ensure!(
-        problem.further_checkers.is_empty() || !(config.interactive || config.multi_pass),
+        !jury.is_empty() || !config.custom_validator,
+        "{root} needs an output validator, and has none"
+    );
+    ensure!(
+        jury.len() <= 1 || !(config.interactive || config.multi_pass),
         "{root} has several output validators, but only one can talk to the solution"
     );
+    match config.interactive {
+        true => problem.rules.interactor = jury.pop(),
+        false => problem.rules.checkers = jury,
+    }
     Ok(())
 }
 
@@ -119,7 +121,9 @@ fn add_validators(package: &Package, programs: &Programs, problem: &mut Problem)
     let inside = |folder: &str| Programs::among(&package.root.join(folder));
     for path in [inside("input_validators")?, inside("input_format_validators")?].concat() {
         match programs.tool(&path) {
-            Ok(program) => problem.validators.push(Validator { program, valid_exit_code: 42 }),
+            Ok(program) => {
+                problem.inputs.validators.push(Validator { program, valid_exit_code: 42 })
+            }
             Err(reason) => problem.omit(package.relative(&path), reason),
         }
     }

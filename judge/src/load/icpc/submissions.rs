@@ -43,7 +43,7 @@ pub fn prefer_pypy(problem: &mut Problem, chosen: Option<&str>) {
 }
 
 pub fn restrict(package: &Package, config: &Config, problem: &mut Problem) -> Result<()> {
-    let (all, rules) = (&problem.languages.all, &mut problem.source_rules);
+    let (all, rules) = (&problem.languages.all, &mut problem.rules.sources);
     rules.languages = config.languages.as_ref().map(|codes| {
         let allowed =
             all.iter().filter(|language| codes.iter().any(|code| goes_by(language, code)));
@@ -86,7 +86,7 @@ pub fn read(
 
     let file = Yaml::read(&root.join("submissions.yaml"), |text| text)?;
     let best =
-        problem.grading.as_ref().filter(|grading| grading.scored).map(|grading| {
+        problem.rules.grading.as_ref().filter(|grading| grading.scored).map(|grading| {
             if config.minimises { grading.root.range.0 } else { grading.root.range.1 }
         });
     let cases = problem.cases.clone();

@@ -16,7 +16,7 @@ pub use targets::solution_in;
 
 use super::{Settings, icpc, polygon};
 use crate::check::{Content, Tidy};
-use crate::model::{Data, MIB, Problem};
+use crate::model::{Data, MIB, Problem, Trust};
 
 /// Where a package is.
 #[derive(Debug, Clone)]
@@ -37,17 +37,18 @@ impl Package {
     pub fn load(&self, settings: &Settings, flags: &Settings) -> Result<Problem> {
         let load = || {
             let languages = programs::languages(settings)?;
-            let mut problem = Problem::new(&self.name(), self.root.clone(), languages);
-            (problem.foreign, problem.shares_runs) = (true, true);
+            let mut problem = Problem::new(
+                &self.name(),
+                self.root.clone(),
+                Trust::Untrusted(Vec::new()),
+                languages,
+            );
             match self.root.join(polygon::MARKER).is_file() {
                 true => polygon::load(self, &mut problem)?,
                 false => icpc::load(self, &mut problem, settings.language.as_deref())?,
             }
             twins::unify(&mut problem.cases);
             obey(&mut problem, flags)?;
-            if let Some(timing) = &mut problem.timing {
-                timing.cases = problem.cases.clone();
-            }
             Ok(problem)
         };
         load().map_err(|error: anyhow::Error| {
@@ -74,10 +75,9 @@ fn obey(problem: &mut Problem, flags: &Settings) -> Result<()> {
         problem.safety_margin.iter_mut().for_each(|margin| margin.binding = false);
     }
     if flags.checker.is_some() {
-        problem.further_checkers.clear();
         for case in &mut problem.cases {
             let rules = std::sync::Arc::make_mut(&mut case.rules);
-            (rules.comparison, rules.referee_arguments) = (None, Vec::new());
+            (rules.comparison, rules.checker_arguments) = (None, Vec::new());
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::{Package, links};
 use crate::load::Settings;
 use crate::load::workspace::visible_entries;
-use crate::model::{Language, Languages, Program, Words};
+use crate::model::{Language, Languages, Program, Trust, Words};
 
 /// What lies beside sources without being a program.
 const NOT_PROGRAMS: [&str; 19] = [
@@ -67,14 +67,13 @@ impl Programs {
         Ok(entries)
     }
 
+    pub fn trust(&self) -> Trust {
+        Trust::Untrusted(self.readable.clone())
+    }
+
     pub fn in_language(&self, path: &Path, language: Arc<Language>) -> Program {
-        Program {
-            path: path.into(),
-            language: Some(language),
-            constants: self.constants.clone(),
-            confined_to: Some(self.readable.clone()),
-            ..Program::default()
-        }
+        let program = Program::new(path.into(), Some(language), self.trust());
+        Program { constants: self.constants.clone(), ..program }
     }
 
     /// A file or a folder of sources, or the reason why it cannot be run.

@@ -6,24 +6,21 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Package;
-use crate::load::{Loader, Target, cases, solution};
-use crate::model::{CaseRules, Expectation, Problem, Solution};
+use crate::load::{Loader, Target, TargetKind, cases, solution};
+use crate::model::{Expectation, OrUsage, Problem, Solution, Trust};
 
 impl Loader {
-    pub(in crate::load) fn contest(&self, packages: &[Package]) -> Vec<Target> {
+    /// One that cannot be loaded says why when its turn comes, and does not hold up the others.
+    pub(in crate::load) fn contest(&self, packages: &[Package]) -> Vec<Result<Target>> {
         packages.iter().map(|package| self.whole_package(package)).collect()
     }
 
-    /// One that cannot be loaded says why when its turn comes, and does not hold up the others.
-    pub(in crate::load) fn whole_package(&self, package: &Package) -> Target {
-        let problem = self.package(package).unwrap_or_else(|error| Problem {
-            unusable: Some(format!("{error:#}")),
-            foreign: true,
-            ..Problem::new(&package.name(), package.root.clone(), self.languages.clone())
-        });
+    pub(in crate::load) fn whole_package(&self, package: &Package) -> Result<Target> {
+        let problem = self.package(package).or_usage()?;
         let accepted = (problem.solutions.iter())
             .filter(|solution| solution.expectation == Expectation::ACCEPTED);
-        Target { solutions: accepted.cloned().collect(), problem: Arc::new(problem), whole: true }
+        let solutions = accepted.cloned().collect();
+        Ok(Target { problem: Arc::new(problem), solutions, kind: TargetKind::Problem })
     }
 
     /// The package's solutions in `folder`, or else the folder as one solution.
@@ -39,7 +36,7 @@ impl Loader {
         if solutions.is_empty() {
             solutions.push(solution_in(&problem, folder)?);
         }
-        Ok(Target { problem: Arc::new(problem), solutions, whole: false })
+        Ok(Target { problem: Arc::new(problem), solutions, kind: TargetKind::Solutions })
     }
 
     /// A stranger's `problem.toml` and `judge.toml` could name any command, so they are not read.
@@ -48,16 +45,13 @@ impl Loader {
         if let Some(tests) = &self.tests
             && self.tests_packages.is_empty()
         {
-            // Other cases are compared like the package's last, and belong to no group.
-            let last = problem.cases.last().map(|case| &*case.rules).cloned().unwrap_or_default();
-            let rules = Arc::new(CaseRules {
-                comparison: last.comparison,
-                referee_arguments: last.referee_arguments,
-                ..Default::default()
-            });
+            let rules = problem.rules_for_other_cases();
+            if let Some(timing) = &mut problem.timing {
+                timing.cases = Some(std::mem::take(&mut problem.cases));
+            }
             (problem.tests, problem.cases) = (tests.clone(), cases::discover(tests, &self.cache)?);
             problem.cases.iter_mut().for_each(|case| case.rules = rules.clone());
-            (problem.grading, problem.recipe, problem.verbatim) = (None, None, false);
+            (problem.rules.grading, problem.recipe) = (None, None);
         }
         Ok(problem)
     }
@@ -79,7 +73,7 @@ impl Loader {
 
 /// The solution at `path`. One that came with the package stays a stranger's.
 pub fn solution_in(problem: &Problem, path: &Path) -> Result<Solution> {
-    let real = path.canonicalize().ok().filter(|_| problem.foreign);
+    let real = path.canonicalize().ok().filter(|_| !problem.trust.is_trusted());
     let is_same = |solution: &&Solution| solution.program.path.canonicalize().ok() == real;
     if let Some(labelled) = real.as_ref().and_then(|_| problem.solutions.iter().find(is_same)) {
         return Ok(labelled.clone());
@@ -88,8 +82,7 @@ pub fn solution_in(problem: &Problem, path: &Path) -> Result<Solution> {
     let mut folders = ["submissions", "solutions"]
         .into_iter()
         .flat_map(|name| problem.folder.join(name).canonicalize());
-    if let Some(folder) = real.and_then(|real| folders.find(|folder| real.starts_with(folder))) {
-        solution.program.confined_to = Some(vec![folder]);
-    }
+    let folder = real.and_then(|real| folders.find(|folder| real.starts_with(folder)));
+    solution.program.trust = folder.map_or(Trust::Trusted, |folder| Trust::Untrusted(vec![folder]));
     Ok(solution)
 }

@@ -15,8 +15,8 @@ use crate::model::Verdict::{
     self, Accepted, MemoryLimit, PresentationError, TimeLimit, WrongAnswer,
 };
 use crate::model::{
-    Bound, Checker, Comparison, Expectation, Label, Language, Problem, Program, Protocol, Referee,
-    Rule, SafetyMargin, Solution, Validator,
+    Bound, Comparison, Expectation, JuryProgram, Label, Language, Problem, Program, Protocol, Rule,
+    SafetyMargin, Solution, Validator,
 };
 use xml::Element;
 
@@ -33,6 +33,7 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<()> {
     let text = read_text(&path)?.unwrap_or_default();
     let document = Document::parse(&text).with_context(|| path.display().to_string())?;
     let top = Element { node: document.root_element(), root };
+    problem.trust = programs.trust();
     let mut sources = Sources { package, programs };
     if let Some(name) = top.attribute("short-name") {
         problem.name = name.into();
@@ -51,7 +52,7 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<()> {
             .transpose()
             .map_err(|error| judging.error(&error.to_string()))
     };
-    (problem.input_file, problem.output_file) =
+    (problem.rules.input_file, problem.rules.output_file) =
         (file("input-file", "stdin")?, file("output-file", "stdout")?);
     if let Some(asset) = top
         .all("files/resources/file/assets/asset")
@@ -84,20 +85,23 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<()> {
 }
 
 fn add_jury(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) -> Result<()> {
-    let mut referee = |element: Element<'_>| -> Result<Referee> {
+    let mut jury_program = |element: Element<'_>| -> Result<JuryProgram> {
         let (path, program) = sources.read(element)?;
         let program = program.map_err(|reason| {
             element.error(&format!("{} cannot be run: {reason}", path.display()))
         })?;
-        Ok(Referee { program, protocol: Protocol::Testlib })
+        Ok(JuryProgram { program, protocol: Protocol::Testlib })
     };
-    let checker = top.first("assets/checker").map(&mut referee).transpose()?;
-    problem.checker = checker.map_or(Checker::Builtin(Comparison::TOKENS), Checker::Program);
-    problem.interactor = top.first("assets/interactor").map(referee).transpose()?;
+    let checker = top.first("assets/checker").map(&mut jury_program).transpose()?;
+    (problem.rules.checkers, problem.rules.comparison) =
+        (Vec::from_iter(checker), Comparison::TOKENS);
+    problem.rules.interactor = top.first("assets/interactor").map(jury_program).transpose()?;
     for validator in [top.all("assets/validators/validator"), top.all("assets/validator")].concat()
     {
         match sources.read(validator)? {
-            (_, Ok(program)) => problem.validators.push(Validator { program, valid_exit_code: 0 }),
+            (_, Ok(program)) => {
+                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
+            }
             (path, Err(reason)) => problem.omit(sources.package.relative(&path), reason),
         }
     }

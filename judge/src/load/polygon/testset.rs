@@ -68,7 +68,7 @@ pub fn read(
         }
         stored.extend([input.clone(), answer.clone()]);
         let answer = answer.is_file().then_some(Data::File(answer));
-        let case = Case { rules: Arc::new(rules), ..Case::new(name, Data::File(input), answer) };
+        let case = Case { name, input: Data::File(input), answer, rules: Arc::new(rules) };
         unanswered.extend(case.answer.is_none().then(|| case.clone()));
         problem.cases.push(case);
     }
@@ -80,7 +80,7 @@ pub fn read(
     }
     problem.recipe = (recipe.answers.is_some() || !recipe.generations.is_empty()).then_some(recipe);
     if scored {
-        problem.grading = Some(Grading { root: groups(testset, &problem.cases)?, scored });
+        problem.rules.grading = Some(Grading { root: groups(testset, &problem.cases)?, scored });
     }
     Ok(stored)
 }

@@ -14,7 +14,7 @@ use crate::cache::{Key, Made};
 use crate::check::Content;
 use crate::engine::{Bench, Engine, JuryError, TOOL_OUTPUT, Tool, in_order};
 use crate::model::text::excerpt;
-use crate::model::{Case, Checker, Comparison, Data, Generation, Limits, Problem, Program, Recipe};
+use crate::model::{Case, Data, Generation, Limits, Problem, Program, Recipe};
 use crate::sys::files::open_plain;
 
 /// For a generator, and at least this for the main solution, which is not being judged here.
@@ -70,7 +70,8 @@ fn inputs(
 
 fn generate(engine: &Engine, problem: &Problem, run: &Generation, place: Place<'_>) -> Result<()> {
     let artifact = engine.build_tool("generator", &run.generator)?;
-    let tool = Tool::new(engine, problem, artifact, Limits { time: TIME, ..problem.jury_limits })?;
+    let tool =
+        Tool::new(engine, problem, artifact, Limits { time: TIME, ..problem.rules.jury_limits })?;
     let mut session = tool.session();
     let runner = session.fresh()?;
     let (execution, stdout) = runner.capture(&run.arguments, None, TOOL_OUTPUT)?;
@@ -106,9 +107,9 @@ fn answers(
     main: &Program,
     status: Status<'_>,
 ) -> Result<Products> {
-    let mut key =
-        Key::new("answers").with(format!("{:?}", (&problem.input_file, &problem.output_file)));
-    for program in problem.interactor.iter().map(|referee| &referee.program).chain([main]) {
+    let mut key = Key::new("answers")
+        .with(format!("{:?}", (&problem.rules.input_file, &problem.rules.output_file)));
+    for program in problem.rules.interactor.iter().map(|referee| &referee.program).chain([main]) {
         key = with_program(engine, key, program)?;
     }
     for case in &cases {
@@ -121,10 +122,10 @@ fn answers(
     let limits = Limits {
         time: TIME.max(problem.limits.time),
         output: Some(TOOL_OUTPUT),
-        ..problem.jury_limits
+        ..problem.rules.jury_limits
     };
-    let problem =
-        Problem { checker: Checker::Builtin(Comparison::LINES), limits, ..problem.clone() };
+    let mut problem = Problem { limits, ..problem.clone() };
+    problem.rules.checkers.clear();
     let names: Vec<&String> = cases.iter().map(|case| &case.name).collect();
     obtain(engine, &key, &names, |place| {
         status(&format!("making the answers of {}", problem.name));

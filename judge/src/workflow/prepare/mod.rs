@@ -29,14 +29,15 @@ pub struct Preparation {
 /// Does nothing to a problem that is complete. The results are cached.
 pub fn prepare(engine: &Engine, target: &mut Target, status: Status<'_>) -> Result<Preparation> {
     let mut preparation = Preparation::default();
-    if !target.problem.foreign {
+    if target.problem.trust.is_trusted() {
         return Ok(preparation);
     }
+    let whole = target.is_whole();
     let problem = Arc::make_mut(&mut target.problem);
-    if target.whole || problem.timing.is_some() {
-        omit_uninstalled(engine, problem, target.whole)?;
+    if whole || problem.timing.is_some() {
+        omit_uninstalled(engine, problem, whole)?;
     }
-    if target.whole {
+    if whole {
         let is_left = |name: &str| problem.solutions.iter().any(|solution| solution.name == name);
         target.solutions.retain(|solution| is_left(&solution.name));
     }
@@ -77,7 +78,7 @@ fn omit_uninstalled(engine: &Engine, problem: &mut Problem, validators: bool) ->
         false
     };
     problem.solutions.retain(|solution| is_installed(&solution.program));
-    problem.validators.retain(|validator| !validators || is_installed(&validator.program));
+    problem.inputs.validators.retain(|validator| !validators || is_installed(&validator.program));
     omitted.into_iter().for_each(|(part, reason)| problem.omit(part, reason));
     failure.map_or(Ok(()), Err)
 }

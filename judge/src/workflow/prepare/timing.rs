@@ -66,11 +66,16 @@ pub fn derive(
 
 /// The solution on those cases where it must not be too slow.
 fn task(problem: &Problem, timing: &Timing, solution: &Solution) -> Option<Task> {
-    let bounding =
-        timing.cases.iter().filter(|case| solution.expectation.bounds(Bound::Lower, &case.name));
+    let bounding = timing
+        .cases
+        .as_ref()
+        .unwrap_or(&problem.cases)
+        .iter()
+        .filter(|case| solution.expectation.bounds(Bound::Lower, &case.name));
     let cases: Vec<_> = bounding.cloned().collect();
     (!cases.is_empty()).then(|| {
-        let mut problem = Problem { cases, grading: None, ..problem.clone() };
+        let mut problem = Problem { cases, ..problem.clone() };
+        problem.rules.grading = None;
         problem.limits.time = PROVISIONAL;
         Task {
             problem: Arc::new(problem),
@@ -81,20 +86,20 @@ fn task(problem: &Problem, timing: &Timing, solution: &Solution) -> Option<Task>
 }
 
 fn key(engine: &Engine, problem: &Problem, timing: &Timing, tasks: &[Task]) -> Result<Key> {
-    let mut key = Key::new("timing").with(format!("{:?}", (problem.limits, problem.passes)));
-    for case in &timing.cases {
+    let mut key = Key::new("timing").with(format!("{:?}", (problem.limits, problem.rules.passes)));
+    for case in timing.cases.as_ref().unwrap_or(&problem.cases) {
         let rules = &case.rules;
-        key = key.with(format!("{:?}", (&case.name, &rules.arguments, &rules.referee_arguments)));
+        key = key.with(format!("{:?}", (&case.name, &rules.arguments, &rules.checker_arguments)));
         let stored = [&case.input].into_iter().chain(&case.answer).filter_map(|data| match data {
             Data::File(path) => Some(path),
             Data::Bytes(_) => None,
         });
         key = stored.chain(&rules.files).fold(key, |key, path| with_files(key, path));
     }
-    for driver in problem.source_rules.drivers.values() {
+    for driver in problem.rules.sources.drivers.values() {
         key = with_files(key, &driver.folder);
     }
-    for referee in problem.referees() {
+    for referee in problem.rules.jury().into_iter() {
         key = with_program(engine, key, referee)?;
     }
     for Task { problem, solution, .. } in tasks {

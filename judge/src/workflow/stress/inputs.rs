@@ -63,16 +63,24 @@ impl<'a> Inputs<'a> {
                 engine,
                 problem,
                 engine.build_tool("generator", program)?,
-                problem.jury_limits,
+                problem.rules.jury_limits,
             )
         };
-        Ok(Self { problem, generator: problem.generator.as_ref().map(build).transpose()?, rules })
+        Ok(Self {
+            problem,
+            generator: problem.inputs.generator.as_ref().map(build).transpose()?,
+            rules,
+        })
     }
 
     /// The file that makes the inputs.
     pub fn name(problem: &Problem) -> Result<String> {
-        let path =
-            problem.generator.as_ref().map(|program| &program.path).or(problem.spec.as_ref());
+        let path = problem
+            .inputs
+            .generator
+            .as_ref()
+            .map(|program| &program.path)
+            .or(problem.inputs.spec.as_ref());
         path.map(|path| path.display().to_string()).ok_or_else(|| {
             usage!(
                 "{} has nothing to make inputs with; describe them in {}, a line such as `n in 1..100` for each line of the input, or name a generator with --gen",

@@ -72,9 +72,11 @@ impl Follower {
         let saved =
             whole.problem.solutions.iter().find(|solution| is_latest(&solution.program.path));
         Ok(match saved {
-            Some(saved) if whole.solutions.iter().all(|main| main.name != saved.name) => {
-                Target { solutions: vec![saved.clone()], whole: false, ..whole.clone() }
-            }
+            Some(saved) if whole.solutions.iter().all(|main| main.name != saved.name) => Target {
+                solutions: vec![saved.clone()],
+                kind: crate::load::TargetKind::Solutions,
+                ..whole.clone()
+            },
             _ => whole,
         })
     }

@@ -70,7 +70,7 @@ impl<'a> Round<'a> {
         cord: SyncSender<()>,
     ) -> Self {
         let solutions = target.solutions.iter().map(|solution| &solution.program);
-        let programs: Vec<_> = solutions.chain(target.problem.referees()).collect();
+        let programs: Vec<_> = solutions.chain(target.problem.rules.jury()).collect();
         open(memory)
             .included
             .retain(|path, _| programs.iter().any(|program| program.path == *path));
@@ -117,13 +117,13 @@ impl<'a> Round<'a> {
         let failure = open(self.memory).failures.get(&task.solution.name)?.clone();
         task.problem.cases.iter().skip(1).find(|case| case.name == failure)?;
         let mut problem = Problem::clone(&task.problem);
-        load::select(&mut problem, &[failure]).ok()?;
+        problem.cases = load::select(&problem, &[failure]).ok()?;
         Some(Task { problem: Arc::new(problem), ..task.clone() })
     }
 
     /// Judges, and learns what the programs are made of as soon as they are built.
     fn run(&self, task: &Task, observe: &(dyn Fn(Event<'_>) + Sync)) -> Result<Judgement> {
-        let programs = || task.problem.referees().chain([&task.solution.program]);
+        let programs = || task.problem.rules.jury().into_iter().chain([&task.solution.program]);
         let judgement = self.engine.judge(task, &|event| {
             if let Event::Running(_) = event {
                 // This only asks the cache, unless a file has just been saved.

@@ -50,7 +50,7 @@ pub fn named_files(
     loader: &Loader,
     Target { problem, solutions, .. }: &Target,
 ) -> BTreeSet<PathBuf> {
-    let programs = solutions.iter().map(|solution| &solution.program).chain(problem.referees());
+    let programs = solutions.iter().map(|solution| &solution.program).chain(problem.rules.jury());
     let sources = programs.flat_map(|program| files_at(&program.path));
     let texts = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
     let cases = texts.filter_map(|text| match text {
@@ -58,7 +58,7 @@ pub fn named_files(
         Data::Bytes(_) => None,
     });
     // A package keeps settings among its cases, and names only one of several identical files.
-    let is_whole = problem.foreign || problem.tests.is_file();
+    let is_whole = !problem.trust.is_trusted() || problem.tests.is_file();
     let tests = is_whole.then(|| files_at(&problem.tests)).into_iter().flatten();
     let root = loader.workspace.as_ref().map_or(Path::new("."), |workspace| &workspace.root);
     let own = ["problem.toml", "problem.yaml", "problem.xml"].map(|name| problem.folder.join(name));

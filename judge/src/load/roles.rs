@@ -1,0 +1,94 @@
+//! Finds the generator, the validator and the reference: by a flag, or else by their file names.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::languages::{program, solution};
+use super::workspace::visible_entries;
+use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
+
+/// From `--gen` and `--validator`.
+#[derive(Debug, Clone, Default)]
+pub struct RoleFlags {
+    pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+}
+
+impl RoleFlags {
+    /// For the `largest` inputs a spec is better than a generator: it knows the limits.
+    pub fn input_sources(&self, problem: &Problem, largest: bool) -> Result<InputSources> {
+        let mut sources = problem.inputs.clone();
+        let beside = Some(problem.folder.join("input.spec")).filter(|path| path.exists());
+        sources.spec = sources.spec.or(beside).as_deref().map(short);
+        match find(self.validator.as_deref(), problem, "validator")? {
+            Some(path) if is_spec(&path) => sources.spec = Some(path),
+            Some(path) if self.validator.is_some() || sources.validators.is_empty() => {
+                let program = program(problem, &path).or_usage()?;
+                sources.validators = vec![Validator { program, valid_exit_code: 0 }];
+            }
+            _ => {}
+        }
+        sources.generator = match find(self.generator.as_deref(), problem, "gen")? {
+            Some(path) if is_spec(&path) => {
+                if self.validator.as_ref().is_some_and(|other| is_spec(other) && *other != path) {
+                    return Err(usage!("--gen and --validator name two specs; one does both jobs"));
+                }
+                sources.spec = Some(path);
+                None
+            }
+            _ if largest && self.generator.is_none() && sources.spec.is_some() => None,
+            found => found.map(|path| program(problem, &path)).transpose().or_usage()?,
+        };
+        Ok(sources)
+    }
+}
+
+/// What to compare `tested` with: the file of `--brute`, else `brute.*`, else an accepted solution.
+pub fn reference(
+    problem: &Problem,
+    tested: &Solution,
+    flag: Option<&Path>,
+) -> Result<Option<Solution>> {
+    let is_other =
+        |path: &Path| path.canonicalize().ok() != tested.program.path.canonicalize().ok();
+    match find(flag, problem, "brute")? {
+        Some(path) if flag.is_some() || is_other(&path) => {
+            solution(problem, &path).map(Some).or_usage()
+        }
+        _ => Ok((problem.solutions.iter())
+            .find(|other| {
+                other.expectation == Expectation::ACCEPTED && is_other(&other.program.path)
+            })
+            .cloned()),
+    }
+}
+
+pub fn is_spec(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+}
+
+fn short(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).into()
+}
+
+/// The file that a flag names, or else the source called `role` in the problem's folder.
+fn find(flag: Option<&Path>, problem: &Problem, role: &str) -> Result<Option<PathBuf>> {
+    match flag {
+        Some(path) if path.exists() => return Ok(Some(path.into())),
+        Some(path) => return Err(usage!("there is no file {}", path.display())),
+        None => {}
+    }
+    let mut found = visible_entries(&problem.folder).unwrap_or_default();
+    found.retain(|path| {
+        path.file_stem().is_some_and(|stem| stem == role) && problem.languages.of(path).is_some()
+    });
+    match &found[..] {
+        [first, second, ..] => Err(usage!(
+            "both {} and {} could be meant; choose with --{role}",
+            first.display(),
+            second.display()
+        )),
+        _ => Ok(found.first().map(|path| short(path))),
+    }
+}

@@ -1,0 +1,68 @@
+//! An input, its answer, and how they are used.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Comparison, Worth};
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// With its groups, as in `large/3`.
+    pub name: String,
+    pub input: Data,
+    pub answer: Option<Data>,
+    pub rules: Arc<CaseRules>,
+}
+
+impl Case {
+    pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
+        Self { name, input, answer, rules: Arc::default() }
+    }
+}
+
+/// A stored or a generated text.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+impl Data {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+/// What a case, or its group, changes about the way that it is run and checked.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct CaseRules {
+    /// Use the texts byte for byte, without mending their encoding and line ends.
+    pub verbatim: bool,
+    /// For the solution.
+    pub arguments: Vec<String>,
+    /// A folder whose contents the solution finds in its working folder.
+    #[serde(skip)]
+    pub files: Option<PathBuf>,
+    /// Stands in for the problem's built-in comparison.
+    pub comparison: Option<Comparison>,
+    /// For checkers and interactors, after the arguments of their protocol.
+    pub checker_arguments: Vec<String>,
+    /// For every validator, or only for the one of that name.
+    #[serde(skip)]
+    pub validator_arguments: BTreeMap<Option<String>, Vec<String>>,
+    pub worth: Worth,
+}
+
+impl CaseRules {
+    /// A validator's name may be written with or without its extension.
+    pub fn arguments_for(&self, validator: &Path) -> Vec<String> {
+        let own =
+            [validator.file_name(), validator.file_stem(), None].into_iter().find_map(|name| {
+                self.validator_arguments.get(&name.map(|name| name.to_string_lossy().into_owned()))
+            });
+        own.into_iter().flatten().chain(&self.arguments).cloned().collect()
+    }
+}

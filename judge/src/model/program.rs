@@ -1,0 +1,71 @@
+//! Everything that a build needs to know.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Language, Signature};
+
+/// Its paths are not serialised, so that a hash of it is the same on any machine.
+#[derive(Debug, Clone, Serialize)]
+pub struct Program {
+    /// A source file, a folder of them, or a ready executable.
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// `None` for a ready executable.
+    pub language: Option<Arc<Language>>,
+    pub trust: Trust,
+    /// Folders of headers and crates.
+    #[serde(skip)]
+    pub include: Vec<PathBuf>,
+    /// A folder that is copied over the sources before they are built.
+    #[serde(skip)]
+    pub overlay: Option<PathBuf>,
+    /// What `{{name}}` stands for in the sources.
+    pub constants: BTreeMap<String, String>,
+    /// The file or class to start, when there is a choice.
+    pub entry: Option<String>,
+    /// Set when the source is a TopCoder class, which needs a driver.
+    pub signature: Option<Signature>,
+    /// Why it must not be built. This is its compile error.
+    pub refusal: Option<Box<str>>,
+}
+
+/// Whose code a program is. There is no default, so that nobody can forget to say.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub enum Trust {
+    /// The user's own.
+    Trusted,
+    /// From a package or a batch. Its build is isolated, and may also read these paths.
+    Untrusted(#[serde(skip)] Vec<PathBuf>),
+}
+
+impl Trust {
+    pub fn is_trusted(&self) -> bool {
+        *self == Self::Trusted
+    }
+
+    /// What an isolated build may read, if the build is to be isolated.
+    pub fn readable(&self) -> Option<&[PathBuf]> {
+        if let Self::Untrusted(readable) = self { Some(readable) } else { None }
+    }
+}
+
+impl Program {
+    pub fn new(path: PathBuf, language: Option<Arc<Language>>, trust: Trust) -> Self {
+        let (include, overlay, constants, entry, signature, refusal) = Default::default();
+        Self { path, language, trust, include, overlay, constants, entry, signature, refusal }
+    }
+}
+
+/// Replaces each `{{name}}` that is one of `constants`, and leaves all other braces alone.
+pub fn with_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
+    let pieces = text.split_inclusive("}}");
+    let fill = |piece: &str| {
+        let (before, name) = piece.strip_suffix("}}")?.rsplit_once("{{")?;
+        Some(format!("{before}{}", constants.get(name)?))
+    };
+    pieces.map(|piece| fill(piece).unwrap_or_else(|| piece.to_owned())).collect()
+}
