@@ -1,21 +1,27 @@
 //! A program that is ready to run.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use super::compile::Record;
+use super::command::{resolve, variables};
 use super::sources::relocate;
 use super::template::{Values, word};
-use super::toolchain::{resolve, variables};
 use crate::cache::Entry;
 use crate::model::{Language, Limits, MIB, Signature, Words};
 use crate::sys::Plan;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub main_class: Option<String>,
+    /// What the compiler read, the system's headers aside.
+    pub inputs: Vec<PathBuf>,
+}
+
+#[derive(Debug, Default)]
 pub struct Artifact {
     pub language: Arc<Language>,
     /// Set if it is a class behind a driver.
@@ -39,15 +45,7 @@ impl Artifact {
         let language =
             Arc::new(Language { run: Words(vec!["{binary}".into()]), ..Language::default() });
         let (inputs, readable) = (vec![path.clone()], vec![path]);
-        Ok(Self {
-            language,
-            signature: None,
-            inputs,
-            values,
-            readable,
-            copies: Vec::new(),
-            _entry: None,
-        })
+        Ok(Self { language, inputs, values, readable, ..Self::default() })
     }
 
     /// Makes a stack trace speak of the user's files, and not of their copies.
@@ -73,18 +71,9 @@ impl Artifact {
         let libraries = variables(|name| name == "LD_LIBRARY_PATH");
         let folders =
             libraries.values().flat_map(env::split_paths).filter(|folder| folder.is_absolute());
-        let readable = self
-            .readable
-            .iter()
-            .cloned()
-            .chain(folders)
-            .chain([plan.command[0].clone().into()])
-            .collect();
-        plan.environment.extend(libraries.into_iter().chain(environment(&self.language, &values)));
+        let mut readable = self.readable.clone();
+        readable.extend(folders.chain([plan.command[0].clone().into()]));
+        plan.environment.extend(libraries.into_iter().chain(values.environment(&self.language)));
         Ok((plan, readable))
     }
-}
-
-pub(super) fn environment(language: &Language, values: &Values) -> BTreeMap<String, String> {
-    language.environment.iter().map(|(name, value)| (name.clone(), values.fill(value))).collect()
 }

@@ -1,41 +1,22 @@
 //! One build: its key, its command and what it leaves in the cache.
 
-use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 
-use super::artifact::environment;
+use super::artifact::{Artifact, Record};
+use super::builder::Builder;
+use super::command::{CompileError, build_variables, plan};
 use super::sources::{Sources, relocate};
 use super::template::{Values, word};
-use super::toolchain::{resolve, variables};
-use super::{Artifact, Builder, CompileError, Toolchain, crates, deps, jvm};
+use super::toolchain::Toolchain;
+use super::{crates, deps, jvm};
 use crate::cache::{Key, Made};
-use crate::check::Content;
-use crate::model::text::visible;
-use crate::model::{Ending, Language, Limits, MIB, Program};
-use crate::sys::files::{free_space, make_executable};
-use crate::sys::{Isolation, Plan, Runner, Sandbox};
-
-pub const LIMITS: Limits =
-    Limits { stack: Some(64 * MIB), ..Limits::new(Duration::from_secs(120), 4096 * MIB) };
-pub const LARGEST_PRODUCT: u64 = 1024 * MIB;
-
-/// The variables that change what a compiler makes. A build sees these, `PATH` and no others.
-const SEARCH_PATHS: [&str; 5] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
-const SDK_VARIABLES: [&str; 2] = ["SDKROOT", "DEVELOPER_DIR"];
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
-    main_class: Option<String>,
-    /// What the compiler read, the system's headers aside.
-    inputs: Vec<PathBuf>,
-}
+use crate::model::{Language, Program};
+use crate::sys::files::make_executable;
+use crate::sys::{Isolation, Sandbox};
 
 struct Build<'a> {
     builder: &'a Builder,
@@ -45,38 +26,28 @@ struct Build<'a> {
     sources: Sources,
 }
 
-pub fn compile(builder: &Builder, program: &Program, language: &Arc<Language>) -> Result<Artifact> {
-    let (toolchain, sources) = (builder.toolchain(language)?, Sources::of(program, language)?);
-    let build = Build { builder, program, language, toolchain, sources };
-    let entry = builder.cache.obtain(&build.key()?, |folder| build.make(folder))?;
-    let mut values = build.values(&entry.folder)?;
-    values.set_list("main_class", entry.record.main_class.iter().cloned().collect());
-    Ok(Artifact {
-        language: language.clone(),
-        signature: program.signature.clone(),
-        inputs: entry.record.inputs.clone(),
-        values,
-        readable: [build.toolchain.folders(), vec![entry.folder.clone()]].concat(),
-        copies: build.sources.copies(&entry.folder.join("source")),
-        _entry: Some(entry),
-    })
-}
-
-/// The environment that counts towards a build's key. Its paths are made absolute, because the
-/// compiler runs elsewhere.
-pub fn build_variables() -> Vec<(String, String)> {
-    let absolute = |(name, list): (String, String)| {
-        let folders = env::split_paths(&list).filter_map(|folder| std::path::absolute(folder).ok());
-        Some((name, env::join_paths(folders).ok()?.into_string().ok()?))
-    };
-    let paths = variables(|name| SEARCH_PATHS.contains(&name)).into_iter().filter_map(absolute);
-    paths.chain(variables(|name| SDK_VARIABLES.contains(&name))).collect()
-}
-
-pub fn plan(command: Vec<String>) -> Result<Plan> {
-    let mut plan = Plan::new(resolve(command)?, LIMITS);
-    plan.environment.extend(variables(|name| name == "PATH").into_iter().chain(build_variables()));
-    Ok(plan)
+impl Builder {
+    /// Fails with a [`CompileError`] if the program is at fault.
+    pub fn build(&self, program: &Program) -> Result<Artifact> {
+        if let Some(reason) = &program.refusal {
+            return Err(CompileError(reason.to_string()).into());
+        }
+        let Some(language) = &program.language else { return Artifact::ready(&program.path) };
+        let (toolchain, sources) = (self.toolchain(language)?, Sources::of(program, language)?);
+        let build = Build { builder: self, program, language, toolchain, sources };
+        let entry = self.cache.obtain(&build.key()?, |folder| build.make(folder))?;
+        let mut values = build.values(&entry.folder)?;
+        values.set_list("main_class", entry.record.main_class.clone());
+        Ok(Artifact {
+            language: language.clone(),
+            signature: program.signature.clone(),
+            inputs: entry.record.inputs.clone(),
+            values,
+            readable: [build.toolchain.folders(), vec![entry.folder.clone()]].concat(),
+            copies: build.sources.copies(&entry.folder.join("source")),
+            _entry: Some(entry),
+        })
+    }
 }
 
 impl Build<'_> {
@@ -92,28 +63,22 @@ impl Build<'_> {
     }
 
     fn include(&self) -> Result<Vec<String>> {
-        self.program
-            .include
-            .iter()
-            .map(|folder| Ok(format!("-I{}", word(&std::path::absolute(folder)?)?)))
-            .collect()
+        let flag = |folder| Ok(format!("-I{}", word(&std::path::absolute(folder)?)?));
+        self.program.include.iter().map(flag).collect()
     }
 
     fn values(&self, folder: &Path) -> Result<Values> {
-        let copy = folder.join("source");
-        let sources = self.sources.paths(self.language, &copy)?;
+        let sources = self.sources.paths(self.language, &folder.join("source"))?;
         let sources = sources.iter().map(|path| word(path)).collect::<Result<Vec<_>>>()?;
         let mut values = self.toolchain.values();
-        values.set("folder", word(&copy)?).set("binary", word(&folder.join("main"))?);
-        values
-            .set("deps", word(&folder.join("deps"))?)
-            .set("classes", word(&folder.join("classes"))?);
-        values
-            .set_list("source", sources.iter().take(1).cloned().collect())
-            .set_list("sources", sources);
-        values
-            .set_list("flags", self.language.flags.0.clone())
-            .set_list("include", self.include()?);
+        let places =
+            [("folder", "source"), ("binary", "main"), ("deps", "deps"), ("classes", "classes")];
+        for (name, place) in places {
+            values.set(name, word(&folder.join(place))?);
+        }
+        values.set_list("source", sources.first().cloned()).set_list("sources", sources);
+        values.set_list("flags", self.language.flags.0.clone());
+        values.set_list("include", self.include()?);
         Ok(values)
     }
 
@@ -136,15 +101,10 @@ impl Build<'_> {
         if binary.symlink_metadata().is_ok_and(|file| file.is_file()) {
             make_executable(&binary)?;
         }
-        let main_class = (self.language.run.mentions("{main_class}"))
-            .then(|| {
-                jvm::main_class(
-                    &folder.join("classes"),
-                    self.program.entry.as_deref(),
-                    &self.sources.paths(self.language, &copy)?,
-                )
-            })
-            .transpose()?;
+        let (entry, sources) =
+            (self.program.entry.as_deref(), self.sources.paths(self.language, &copy)?);
+        let find = || jvm::main_class(&folder.join("classes"), entry, &sources);
+        let main_class = self.language.run.mentions("{main_class}").then(find).transpose()?;
         let is_users = |path: &&PathBuf| {
             path.exists()
                 && !path.starts_with("/usr")
@@ -174,76 +134,43 @@ impl Build<'_> {
         let (builder, language, copy) = (self.builder, self.language, folder.join("source"));
         let mut values = self.values(folder)?;
         values.set_list("crates", crates);
-        let wants_workshop =
-            language.environment.values().any(|value| value.contains("{workshop}"));
-        let workshop = wants_workshop.then(|| builder.cache.workshop(&language.id)).transpose()?;
-        if let Some(workshop) = &workshop {
-            values.set("workshop", word(&workshop.folder)?);
+        let has_cache = language
+            .environment
+            .values()
+            .any(|value| value.contains("{tool_cache}") || value.contains("{workshop}"));
+        let tool_cache =
+            has_cache.then(|| builder.cache.lasting_folder(&language.id)).transpose()?;
+        if let Some(cache) = &tool_cache {
+            // The second is the name that earlier settings use.
+            values.set("tool_cache", word(&cache.folder)?).set("workshop", word(&cache.folder)?);
         }
         let first = self.sources.paths(language, &copy)?.into_iter().next();
-        let header =
-            first.and_then(|source| builder.precompiled(language, &self.toolchain, &source));
+        let find = |source| builder.headers.find(&builder.cache, language, &self.toolchain, source);
+        let header = first.as_deref().and_then(find);
         if let Some(header) = &header {
-            values.set_list(
-                "include",
-                [vec![format!("-I{}", word(&header.folder)?)], self.include()?].concat(),
-            );
+            let flag = format!("-I{}", word(&header.folder)?);
+            values.set_list("include", [vec![flag], self.include()?].concat());
         }
 
         let mut plan = plan(values.expand(&language.compile.0))?;
-        plan.environment.extend(environment(language, &values));
+        plan.environment.extend(values.environment(language));
         plan.folder = Some(copy.clone());
         if let Some(allowed) =
             self.program.trust.readable().filter(|_| builder.isolation != Isolation::Off)
         {
             let mut readable =
                 [&self.toolchain.folders()[..], allowed, &self.program.include].concat();
-            readable.extend(
-                self.sources
-                    .files
-                    .values()
-                    .cloned()
-                    .chain(header.iter().map(|header| header.folder.clone())),
-            );
+            readable.extend(self.sources.files.values().cloned());
+            readable.extend(header.iter().map(|header| header.folder.clone()));
             let mut sandbox = Sandbox { building: true, ..Sandbox::new(&readable, &[]) };
-            sandbox.write.extend(
-                [folder.to_owned()]
-                    .into_iter()
-                    .chain(workshop.iter().map(|entry| entry.folder.clone())),
-            );
+            sandbox.write.push(folder.into());
+            sandbox.write.extend(tool_cache.iter().map(|entry| entry.folder.clone()));
             plan.sandbox = Some(sandbox);
         }
 
-        match errors_of(&plan, builder)? {
+        match builder.errors_of(&plan)? {
             Some(text) => Err(CompileError(relocate(&text, &self.sources.copies(&copy))).into()),
             None => Ok(()),
         }
     }
-}
-
-/// Runs a compiler, and returns what it said if it failed.
-pub fn errors_of(plan: &Plan, builder: &Builder) -> Result<Option<String>> {
-    let mut runner = Runner::new(plan, &builder.cancel)?;
-    let (run, stdout) = runner.capture(&[], None, LARGEST_PRODUCT)?;
-    if run.succeeded() {
-        return Ok(None);
-    }
-    let mut text = visible(Content::of_file(stdout)?.head(8192)?) + &run.stderr;
-    // A linker that runs out of room may just crash, and its file is gone by now.
-    let is_tight = |folder: &Path| free_space(folder).is_some_and(|free| free < 8 * MIB);
-    if text.contains("No space left on device")
-        || is_tight(builder.cache.root())
-        || is_tight(runner.scratch.path())
-    {
-        let full = std::io::Error::from(std::io::ErrorKind::StorageFull);
-        return Err(full).context(format!(
-            "cannot build in {} or {}",
-            builder.cache.root().display(),
-            env::temp_dir().display()
-        ));
-    }
-    if text.trim().is_empty() || !matches!(run.ending, Ending::Exited(_)) {
-        text += &format!("the compiler: {}", run.ending);
-    }
-    Ok(Some(text.trim_end().into()))
 }

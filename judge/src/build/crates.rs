@@ -11,8 +11,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::builder::Builder;
+use super::command::{self, CompileError};
+use super::deps;
 use super::template::word;
-use super::{Builder, CompileError, Toolchain, compile, deps};
+use super::toolchain::Toolchain;
 use crate::bundle::cargo::{Crates, Dependencies, Library, LibraryId};
 use crate::cache::{Entry, Key, Made};
 use crate::model::{Language, Program};
@@ -125,7 +128,7 @@ impl Libraries<'_> {
                 command.push(format!("--extern={name}={}", word(&self.archive(dependency)?)?));
             }
         }
-        let recipe = (&command, &library.folder, self.toolchain, compile::build_variables());
+        let recipe = (&command, &library.folder, self.toolchain, command::build_variables());
         let key = Key::new("crate").with(serde_json::to_vec(&recipe)?);
         command.extend(self.search_paths()?);
         // Two libraries may have one name.
@@ -166,10 +169,10 @@ impl Libraries<'_> {
         command: Vec<String>,
         folder: &Path,
     ) -> Result<Made<Vec<PathBuf>>> {
-        let mut plan = compile::plan(command)?;
+        let mut plan = command::plan(command)?;
         plan.folder = Some(folder.into());
         plan.environment.insert("CARGO_MANIFEST_DIR".into(), word(&library.folder)?);
-        if let Some(errors) = compile::errors_of(&plan, self.builder)? {
+        if let Some(errors) = self.builder.errors_of(&plan)? {
             return Err(explained(errors, &library.dependencies, &[]));
         }
         let inputs = deps::read(&fs::read(folder.join("deps"))?, folder);

@@ -53,20 +53,16 @@ pub fn generate(
             ("JudgeDriver.java", include_str!("drivers/driver.java.in"))
         }
         Some("py") => {
-            values.set(
-                "source",
-                serde_json::to_string(&source.file_name().unwrap_or_default().to_string_lossy())?,
-            );
+            let name = source.file_name().unwrap_or_default().to_string_lossy();
             values
+                .set("source", serde_json::to_string(&name)?)
                 .set("arguments", each(&|kind| format!("read('{kind}')")))
                 .set("returns", signature.returns);
             ("judge_driver.py", include_str!("drivers/driver.py.in"))
         }
         _ => {
-            return Err(usage!(
-                "classes can be judged in C++, Java and Python, not in {}",
-                language.name
-            ));
+            let name = &language.name;
+            return Err(usage!("classes can be judged in C++, Java and Python, not in {name}"));
         }
     };
     Ok((name.into(), values.fill(template)))

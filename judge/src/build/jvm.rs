@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::CompileError;
+use super::command::CompileError;
 
 /// Of several such classes, the one that was asked for wins, then that of the earliest source.
 pub fn main_class(classes: &Path, wanted: Option<&str>, sources: &[PathBuf]) -> Result<String> {

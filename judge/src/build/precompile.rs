@@ -1,19 +1,20 @@
 //! Precompiles `bits/stdc++.h`, which is most of the time that a contest solution takes to build.
 //!
 //! That takes longer than a whole run, so no run waits for it. A build that could have used the
-//! header leaves a wish, and once the verdicts are out, a background process grants it. That
+//! header notes that, and once the verdicts are out, a background process makes it. That
 //! process is the one thing that may outlive the judge; it runs only the compiler, under the
 //! limits of any build and at the lowest priority.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::template::word;
-use super::{Builder, Toolchain, compile, deps, outline};
+use super::toolchain::Toolchain;
+use super::{command, deps, outline};
 use crate::cache::{Cache, Entry, Key, Made};
 use crate::model::{Language, MIB};
 use crate::sys::{Cancel, Runner, background};
@@ -25,7 +26,7 @@ pub const PRECOMPILE_FLAG: &str = "--precompile";
 const SMALLEST_CACHE: u64 = 512 * MIB;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Header {
+struct Header {
     name: String,
     /// The compiler and its flags. GCC ignores a header that was made with others.
     command: Vec<String>,
@@ -34,23 +35,26 @@ pub struct Header {
 
 impl Header {
     fn key(&self) -> Result<Key> {
-        Ok(Key::new("header").with(serde_json::to_vec(&(self, compile::build_variables()))?))
+        Ok(Key::new("header").with(serde_json::to_vec(&(self, command::build_variables()))?))
     }
 }
 
-impl Builder {
+/// Those that would have made a build faster.
+#[derive(Debug, Default)]
+pub struct Headers(Mutex<Vec<Header>>);
+
+impl Headers {
     /// A folder to search first, if the header is ready and `source` can use it.
-    pub(super) fn precompiled(
+    pub fn find(
         &self,
+        cache: &Cache,
         language: &Language,
         toolchain: &Toolchain,
         source: &Path,
     ) -> Option<Entry<()>> {
         let name = &language.precompile;
         // Clang does not look for precompiled headers by itself.
-        if name.is_empty()
-            || toolchain.version.contains("clang")
-            || self.cache.limit() < SMALLEST_CACHE
+        if name.is_empty() || toolchain.version.contains("clang") || cache.limit() < SMALLEST_CACHE
         {
             return None;
         }
@@ -61,26 +65,20 @@ impl Builder {
         opening.starts_with(&format!("#include<{name}>")).then_some(())?;
 
         let tool = [word(&toolchain.tool).ok()?, "-pthread".into()];
-        let command = tool
-            .into_iter()
-            .chain(toolchain.standard.clone())
-            .chain(language.flags.0.clone())
-            .collect();
+        let command = [&tool, toolchain.standard.as_slice(), &language.flags.0].concat();
         let header = Header { name: name.clone(), command, identity: toolchain.identity.clone() };
-        let entry = self.cache.find(&header.key().ok()?);
-        let mut wishes = self.wishes.lock().unwrap_or_else(PoisonError::into_inner);
-        if entry.is_none() && !wishes.contains(&header) {
-            wishes.push(header);
+        let entry = cache.find(&header.key().ok()?);
+        let mut missing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if entry.is_none() && !missing.contains(&header) {
+            missing.push(header);
         }
         entry
     }
 
-    /// Starts on the headers that builds have wished for, and does not wait for them.
-    pub fn precompile_in_background(&self) {
-        let wishes =
-            std::mem::take(&mut *self.wishes.lock().unwrap_or_else(PoisonError::into_inner));
-        if !wishes.is_empty()
-            && let Ok(job) = serde_json::to_string(&(&self.cache, &wishes))
+    pub fn start_missing(&self, cache: &Cache) {
+        let missing = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        if !missing.is_empty()
+            && let Ok(job) = serde_json::to_string(&(cache, &missing))
         {
             // Without it builds are slower, and nothing else.
             _ = background::start(&[PRECOMPILE_FLAG, &job]);
@@ -105,12 +103,12 @@ fn make(header: &Header, folder: &Path) -> Result<Vec<PathBuf>> {
     fs::create_dir_all(product.parent().unwrap_or(folder))?;
     // A second include of the header, as in `bits/extc++.h`, opens this path as text.
     fs::write(folder.join(&header.name), format!("#include_next <{}>\n", header.name))?;
-    let mut runner = Runner::new(&compile::plan(header.command.clone())?, &Cancel::default())?;
+    let mut runner = Runner::new(&command::plan(header.command.clone())?, &Cancel::default())?;
     let scratch = runner.scratch.path().to_owned();
     fs::write(scratch.join("all.h"), format!("#include <{}>\n", header.name))?;
     let arguments = ["-x", "c++-header", "all.h", "-MD", "-MF", "deps", "-o", &word(&product)?];
-    let (run, _) = runner.capture(&arguments.map(String::from), None, compile::LARGEST_PRODUCT)?;
-    ensure!(run.succeeded(), "{}", run.stderr);
+    let (run, text) = command::output(&mut runner, &arguments.map(String::from))?;
+    ensure!(run.succeeded(), text);
     let read = deps::read(&fs::read(scratch.join("deps"))?, &scratch);
     Ok(read.into_iter().filter(|path| !path.starts_with(&scratch)).collect())
 }

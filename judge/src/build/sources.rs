@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::{CompileError, driver, outline};
+use super::command::CompileError;
+use super::{driver, outline};
 use crate::cache::Key;
 use crate::model::{Language, OrUsage, Program, with_constants};
 

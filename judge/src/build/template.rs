@@ -5,18 +5,22 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::model::usage;
+use crate::model::{Language, usage};
 
 #[derive(Debug, Clone, Default)]
 pub struct Values(BTreeMap<&'static str, Vec<String>>);
 
 impl Values {
     pub fn set(&mut self, name: &'static str, value: impl ToString) -> &mut Self {
-        self.set_list(name, vec![value.to_string()])
+        self.set_list(name, [value.to_string()])
     }
 
-    pub fn set_list(&mut self, name: &'static str, values: Vec<String>) -> &mut Self {
-        self.0.insert(name, values);
+    pub fn set_list(
+        &mut self,
+        name: &'static str,
+        values: impl IntoIterator<Item = String>,
+    ) -> &mut Self {
+        self.0.insert(name, values.into_iter().collect());
         self
     }
 
@@ -27,6 +31,10 @@ impl Values {
             list.cloned().unwrap_or_else(|| vec![self.fill(word)])
         };
         words.iter().flat_map(expand).collect()
+    }
+
+    pub fn environment(&self, language: &Language) -> BTreeMap<String, String> {
+        language.environment.iter().map(|(name, value)| (name.clone(), self.fill(value))).collect()
     }
 
     /// One pass, so that braces in a file's name stay as they are. So do unknown placeholders.

@@ -1,23 +1,21 @@
 //! Finds a language's real compiler or interpreter. Asking a tool takes longer than a small case,
 //! and a version manager's shim longer still, so the answers are cached.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Builder;
-use super::template::{Values, word};
-use crate::cache::{Key, Made};
-use crate::check::Content;
-use crate::model::text::{excerpt, visible};
-use crate::model::{Language, Limits, MIB, Words, usage};
+use super::command::{on_path, output, plan, variables};
+use super::template::Values;
+use crate::cache::{Cache, Key, Made};
+use crate::model::text::excerpt;
+use crate::model::{Language, Words, usage};
 use crate::sys::files::{is_executable, stamp};
-use crate::sys::{Plan, Runner};
+use crate::sys::{Cancel, Runner};
 
 /// What makes a version manager choose another toolchain: variables, files in the working folder
 /// or above it, and files in the home folder.
@@ -63,7 +61,7 @@ impl Toolchain {
     pub(super) fn values(&self) -> Values {
         let mut values = Values::default();
         values.set("tool", self.tool.display()).set("home", self.home.display());
-        values.set_list("standard", self.standard.iter().cloned().collect());
+        values.set_list("standard", self.standard.clone());
         if let Some(host) = &self.host {
             values.set("runtime", host.home.display());
         }
@@ -81,136 +79,113 @@ impl Toolchain {
     }
 }
 
-impl Builder {
-    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+/// Those that were found so far, by their definition.
+#[derive(Debug, Default)]
+pub struct Toolchains(Mutex<HashMap<String, Arc<Toolchain>>>);
+
+impl Toolchains {
+    pub fn get(
+        &self,
+        language: &Language,
+        cache: &Cache,
+        cancel: &Cancel,
+    ) -> Result<Arc<Toolchain>> {
         let Language { tools, version, locate, standards, try_standard, host, .. } = language;
         let definition =
             serde_json::to_string(&(tools, version, locate, standards, try_standard, host))?;
-        let known = || self.toolchains.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // `watch` lives long enough to see a compiler replaced.
         let current = |toolchain: &&Arc<Toolchain>| identity(&toolchain.tool) == toolchain.identity;
         if let Some(toolchain) = known().get(&definition).filter(current) {
             return Ok(toolchain.clone());
         }
-        let host = host.as_deref().map(|host| self.toolchain(host)).transpose()?;
-        let found =
-            if tools.is_empty() { Toolchain::default() } else { self.find(language, &definition)? };
+        let host = host.as_deref().map(|host| self.get(host, cache, cancel)).transpose()?;
+        let found = if tools.is_empty() {
+            Toolchain::default()
+        } else {
+            find(language, &definition, cache, cancel)?
+        };
         let toolchain = Arc::new(Toolchain { host, ..found });
         known().insert(definition, toolchain.clone());
         Ok(toolchain)
     }
+}
 
-    fn find(&self, language: &Language, definition: &str) -> Result<Toolchain> {
-        let found = language.tools.iter().find_map(|name| on_path(name)).ok_or_else(|| {
-            let remedy =
-                Some(&*language.install).filter(|text| !text.is_empty()).unwrap_or("install it");
-            usage!(
-                "{} needs `{}`, which is not on PATH; {remedy}",
-                language.name,
-                language.tools[0]
-            )
-        })?;
-        let mut key = Key::new("toolchain").with(definition).with_path(&found);
-        for name in CHOOSING_VARIABLES {
-            key = key.with(env::var_os(name).unwrap_or_default().as_encoded_bytes());
-        }
-        let (here, home) =
-            (env::current_dir().unwrap_or_default(), env::home_dir().unwrap_or_default());
-        let nearby =
-            here.ancestors().flat_map(|folder| CHOOSING_FILES.map(|name| folder.join(name)));
-        let choosers =
-            nearby.chain(CHOOSING_SETTINGS.map(|name| home.join(name))).chain([found.clone()]);
-        key = choosers.filter(|path| path.exists()).fold(key, |key, path| key.with_stamp(&path));
-        let entry = self.cache.obtain(&key, |_| {
-            let record = self.probe(language, &found)?;
-            Ok(Made { inputs: vec![record.tool.clone()], record })
-        })?;
-        // The entry goes by the tool's contents, and so outlives a mere change of its stamp.
-        Ok(Toolchain { identity: identity(&entry.record.tool), ..entry.record })
+fn find(
+    language: &Language,
+    definition: &str,
+    cache: &Cache,
+    cancel: &Cancel,
+) -> Result<Toolchain> {
+    let found = language.tools.iter().find_map(|name| on_path(name)).ok_or_else(|| {
+        let Language { name, tools, install, .. } = language;
+        let remedy = if install.is_empty() { "install it" } else { install };
+        usage!("{name} needs `{}`, which is not on PATH; {remedy}", tools[0])
+    })?;
+    let mut key = Key::new("toolchain").with(definition).with_path(&found);
+    for name in CHOOSING_VARIABLES {
+        key = key.with(env::var_os(name).unwrap_or_default().as_encoded_bytes());
     }
+    let (here, home) =
+        (env::current_dir().unwrap_or_default(), env::home_dir().unwrap_or_default());
+    let nearby = here.ancestors().flat_map(|folder| CHOOSING_FILES.map(|name| folder.join(name)));
+    let choosers =
+        nearby.chain(CHOOSING_SETTINGS.map(|name| home.join(name))).chain([found.clone()]);
+    key = choosers.filter(|path| path.exists()).fold(key, |key, path| key.with_stamp(&path));
+    let entry = cache.obtain(&key, |_| {
+        let record = probe(language, &found, cancel)?;
+        Ok(Made { inputs: vec![record.tool.clone()], record })
+    })?;
+    // The entry goes by the tool's contents, and so outlives a mere change of its stamp.
+    Ok(Toolchain { identity: identity(&entry.record.tool), ..entry.record })
+}
 
-    fn probe(&self, language: &Language, found: &Path) -> Result<Toolchain> {
-        let mut toolchain =
-            Toolchain { tool: found.into(), home: home_of(found), ..Toolchain::default() };
-        let insist = |toolchain: &Toolchain, command| {
-            self.ask(&toolchain.values(), command)?.map_err(|text| {
-                usage!(
-                    "{} does not work:\n{}",
-                    word(found).unwrap_or_default(),
-                    excerpt(&text, 5, 2, 200)
-                )
-            })
-        };
-        let answer = insist(&toolchain, &language.locate)?;
-        let named =
-            answer.lines().filter_map(|line| line.trim().strip_prefix(&language.locate_after));
-        if let Some(place) =
-            named.map(PathBuf::from).find(|place| place.is_absolute() && place.exists())
+fn probe(language: &Language, found: &Path, cancel: &Cancel) -> Result<Toolchain> {
+    let mut toolchain =
+        Toolchain { tool: found.into(), home: home_of(found), ..Toolchain::default() };
+    let insist = |toolchain: &Toolchain, command| {
+        ask(&toolchain.values(), command, cancel)?.map_err(|text| {
+            usage!("{} does not work:\n{}", found.display(), excerpt(&text, 5, 2, 200))
+        })
+    };
+    let answer = insist(&toolchain, &language.locate)?;
+    let named = answer.lines().filter_map(|line| line.trim().strip_prefix(&language.locate_after));
+    if let Some(place) =
+        named.map(PathBuf::from).find(|place| place.is_absolute() && place.exists())
+    {
+        // Java 8 names the `jre` inside its home.
+        let beside = place
+            .ancestors()
+            .take(2)
+            .map(|home| home.join("bin").join(found.file_name().unwrap_or_default()));
+        let tool = [place.clone()].into_iter().chain(beside).find(|tool| is_executable(tool));
+        toolchain.tool = tool.unwrap_or(found.into());
+        toolchain.home = toolchain.tool.ancestors().nth(2).unwrap_or(&place).into();
+    }
+    let version = insist(&toolchain, &language.version)?;
+    let numbered = version.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
+    toolchain.version = numbered.unwrap_or_default().into();
+    for standard in &language.standards {
+        if ask(toolchain.values().set("standard", standard), &language.try_standard, cancel)?
+            .is_ok()
         {
-            // Java 8 names the `jre` inside its home.
-            let beside = place
-                .ancestors()
-                .take(2)
-                .map(|home| home.join("bin").join(found.file_name().unwrap_or_default()));
-            let tool = [place.clone()].into_iter().chain(beside).find(|tool| is_executable(tool));
-            toolchain.tool = tool.unwrap_or(found.into());
-            toolchain.home = toolchain.tool.ancestors().nth(2).unwrap_or(&place).into();
+            toolchain.standard = Some(standard.clone());
+            break;
         }
-        let version = insist(&toolchain, &language.version)?;
-        toolchain.version = version
-            .lines()
-            .find(|line| line.contains(|c: char| c.is_ascii_digit()))
-            .unwrap_or_default()
-            .into();
-        for standard in &language.standards {
-            if self
-                .ask(toolchain.values().set("standard", standard), &language.try_standard)?
-                .is_ok()
-            {
-                toolchain.standard = Some(standard.clone());
-                break;
-            }
-        }
-        Ok(toolchain)
     }
-
-    /// Runs a command as the user would. Either way the result is what it printed.
-    fn ask(&self, values: &Values, command: &Words) -> Result<Result<String, String>> {
-        if command.0.is_empty() {
-            return Ok(Ok(String::new()));
-        }
-        let mut plan = Plan::new(
-            resolve(values.expand(&command.0))?,
-            Limits::new(Duration::from_secs(60), 4096 * MIB),
-        );
-        plan.environment = variables(|_| true);
-        plan.folder = env::current_dir().ok().filter(|here| here.to_str().is_some());
-        let (run, stdout) = Runner::new(&plan, &self.cancel)?.capture(&[], None, 1024 * MIB)?;
-        let text = visible(Content::of_file(stdout)?.head(8192)?) + &run.stderr;
-        Ok(if run.succeeded() { Ok(text) } else { Err(text) })
-    }
+    Ok(toolchain)
 }
 
-/// Those of the judge's environment variables whose names are `wanted`.
-pub fn variables(wanted: impl Fn(&str) -> bool) -> BTreeMap<String, String> {
-    let all = env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    all.filter(|(name, _)| wanted(name)).collect()
-}
-
-/// Looks the first word up on `PATH`, unless it is a path already.
-pub fn resolve(mut command: Vec<String>) -> Result<Vec<String>> {
-    if let Some(name) = command.first_mut().filter(|name| !name.contains('/')) {
-        *name = word(&on_path(name).ok_or_else(|| usage!("`{name}` is not on PATH; install it"))?)?;
+/// Runs a command as the user would. Either way the result is what it printed.
+fn ask(values: &Values, command: &Words, cancel: &Cancel) -> Result<Result<String, String>> {
+    if command.0.is_empty() {
+        return Ok(Ok(String::new()));
     }
-    Ok(command)
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let found =
-        env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| is_executable(path));
-    std::path::absolute(found?).ok()
+    let mut plan = plan(values.expand(&command.0))?;
+    plan.environment = variables(|_| true);
+    plan.folder = env::current_dir().ok().filter(|here| here.to_str().is_some());
+    let (run, text) = output(&mut Runner::new(&plan, cancel)?, &[])?;
+    Ok(if run.succeeded() { Ok(text) } else { Err(text) })
 }
 
 fn identity(tool: &Path) -> String {

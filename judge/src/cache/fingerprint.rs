@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::Key;
+use super::key::Key;
 use crate::model::MIB;
 use crate::sys::files::{Stamp, stamp};
 

@@ -11,8 +11,8 @@ mod trim;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::time::SystemTime;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
 use std::{env, mem};
 
 use anyhow::{Context, Result};
@@ -22,6 +22,7 @@ use walkdir::WalkDir;
 
 use fingerprint::Fingerprint;
 pub use key::Key;
+use trim::{GRACE, LASTING, SMALLEST, size, trim};
 
 use crate::model::{MIB, usage};
 use crate::sys::files::{cache_folder, stamp, symlink};
@@ -79,9 +80,9 @@ impl Cache {
         self.limit
     }
 
-    /// A folder that a tool manages by itself. It counts towards the limit like any entry.
-    pub fn workshop(&self, name: &str) -> Result<Entry<()>> {
-        let folder = self.root.join(format!("{name}{}", trim::WORKSHOP));
+    /// A folder that its user manages, as Go does its cache. It counts towards the limit like any entry.
+    pub fn lasting_folder(&self, name: &str) -> Result<Entry<()>> {
+        let folder = self.root.join(format!("{name}{}", LASTING));
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
         let lock = hold(&folder).with_context(|| self.unwritable())?;
         Ok(Entry { folder, record: (), lock })
@@ -156,6 +157,25 @@ impl Cache {
             _ = fs::remove_dir_all(&link);
         }
         Ok(fs::rename(draft, link)?)
+    }
+
+    /// Removes all that no running judge uses, and returns the bytes freed.
+    pub fn clean(&self) -> Result<u64> {
+        trim(&self.root, 0, Duration::ZERO)
+            .with_context(|| format!("cannot clean {}", self.root.display()))
+    }
+
+    pub fn size(&self) -> u64 {
+        size(&self.root)
+    }
+
+    fn account_for(&self, new_entry: &Path) {
+        let added = size(new_entry).max(SMALLEST);
+        if self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(added)).is_err() {
+            self.allowance.store(self.limit / 16, Relaxed);
+            // A cache that is too large is no reason to withhold a verdict.
+            _ = trim(&self.root, self.limit, GRACE);
+        }
     }
 
     fn unwritable(&self) -> String {

@@ -43,7 +43,7 @@ impl Journal {
     /// A journal that lasts until its run is complete. If the same run is under way already, or
     /// its journal is damaged, this one will not outlive the process.
     pub fn in_cache(cache: &Cache, run: &Key) -> Result<Self> {
-        let entry = cache.workshop("journals")?;
+        let entry = cache.lasting_folder("journals")?;
         let path = entry.folder.join(run.name());
         Ok(match Self::open(&path) {
             Ok(journal) => Self { borrowed: Some((entry, path)), ..journal },

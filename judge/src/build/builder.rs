@@ -1,0 +1,60 @@
+//! What all the builds of one judge share.
+
+use std::env;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::command::output;
+use super::precompile::Headers;
+use super::toolchain::{Toolchain, Toolchains};
+use crate::cache::Cache;
+use crate::model::{Ending, Language, MIB};
+use crate::sys::files::free_space;
+use crate::sys::{Cancel, Isolation, Plan, Runner};
+
+#[derive(Debug, Clone)]
+pub struct Builder {
+    pub cache: Cache,
+    pub isolation: Isolation,
+    pub cancel: Cancel,
+    toolchains: Arc<Toolchains>,
+    pub(super) headers: Arc<Headers>,
+}
+
+impl Builder {
+    pub fn new(cache: Cache, isolation: Isolation, cancel: Cancel) -> Self {
+        Self { cache, isolation, cancel, toolchains: Arc::default(), headers: Arc::default() }
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        self.toolchains.get(language, &self.cache, &self.cancel)
+    }
+
+    /// Starts on the headers that builds could have used, and does not wait for them.
+    pub fn precompile_in_background(&self) {
+        self.headers.start_missing(&self.cache);
+    }
+
+    /// Runs a compiler, and returns what it said if it failed.
+    pub(super) fn errors_of(&self, plan: &Plan) -> Result<Option<String>> {
+        let mut runner = Runner::new(plan, &self.cancel)?;
+        let (run, mut text) = output(&mut runner, &[])?;
+        if run.succeeded() {
+            return Ok(None);
+        }
+        // A linker that runs out of room may just crash, and its file is gone by now.
+        let is_tight = |folder: &Path| free_space(folder).is_some_and(|free| free < 8 * MIB);
+        let (cache, scratch) = (self.cache.root(), runner.scratch.path());
+        if text.contains("No space left on device") || is_tight(cache) || is_tight(scratch) {
+            let places = format!("{} or {}", cache.display(), env::temp_dir().display());
+            let full = std::io::Error::from(std::io::ErrorKind::StorageFull);
+            return Err(full).context(format!("cannot build in {places}"));
+        }
+        if text.trim().is_empty() || !matches!(run.ending, Ending::Exited(_)) {
+            text += &format!("the compiler: {}", run.ending);
+        }
+        Ok(Some(text.trim_end().into()))
+    }
+}
