@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use super::workspace::visible_entries;
+use super::files::visible_entries;
 use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
 use crate::model::text::{size, visible_line};
@@ -36,7 +36,7 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is damaged, or no zip")?;
     ensure!(archive.len() <= MOST_ENTRIES, "it has more than {MOST_ENTRIES} entries");
-    refuse_twins(zip, archive.central_directory_start())?;
+    refuse_duplicates(zip, archive.central_directory_start())?;
     let (mut total, mut names) = (0u64, Vec::new());
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
@@ -89,7 +89,7 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
 }
 
 /// The zip crate keeps only the last entry of a name, so this reads the directory itself.
-fn refuse_twins(zip: &Path, directory: u64) -> Result<()> {
+fn refuse_duplicates(zip: &Path, directory: u64) -> Result<()> {
     let mut file = BufReader::new(File::open(zip)?);
     file.seek(SeekFrom::Start(directory))?;
     let (mut header, mut seen) = ([0; 46], HashSet::new());

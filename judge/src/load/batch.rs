@@ -1,33 +1,30 @@
-//! A folder of strangers' submissions to one problem: each source file or subfolder is one.
+//! A folder of other people's submissions to one problem: each source file or subfolder is one.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::cases::is_litter;
-use super::target::shorten;
-use super::workspace::visible_entries;
-use super::{Target, TargetKind, solution};
+use super::files::{shorten, visible_entries};
+use super::program::solution;
 use crate::model::text::{count, visible_line};
 use crate::model::{Expectation, MIB, Problem, Program, Solution, Trust};
 
 const MOST_BYTES: u64 = 16 * MIB;
 const MOST_FILES: usize = 1000;
 
-/// No name in `folder` has a meaning: a stranger's `checker.cpp` is just another submission.
-pub fn load(folder: &Path, mut problem: Problem) -> Result<Target> {
+/// No name in `folder` has a meaning: a `checker.cpp` is just another submission.
+pub fn load(folder: &Path, problem: &mut Problem) -> Result<Vec<Solution>> {
     let folder: PathBuf = shorten(folder).components().collect();
-    let jurys = jury_paths(&problem);
+    let jurys = jury_paths(problem);
     let real_folder = folder.canonicalize()?;
     let mut entries = visible_entries(&folder)?;
     entries.retain(|path| {
         let name = path.file_name().unwrap_or_default();
         let real = real_folder.join(name);
-        !is_litter(name) && name != "judge.toml" && !jurys.iter().any(|own| own.starts_with(&real))
+        name != "judge.toml" && !jurys.iter().any(|own| own.starts_with(&real))
     });
     let (submitted, others): (Vec<_>, Vec<_>) = entries.iter().partition(|path| {
         path.is_dir() || problem.languages.of(path).is_some() || is_executable(path)
@@ -49,8 +46,7 @@ pub fn load(folder: &Path, mut problem: Problem) -> Result<Target> {
     if problem.name.is_empty() {
         problem.name = real_folder.file_name().unwrap_or_default().to_string_lossy().into();
     }
-    let solutions = submitted.iter().map(|path| submission(&problem, &shorten(path))).collect();
-    Ok(Target { problem: Arc::new(problem), solutions, kind: TargetKind::Batch })
+    Ok(submitted.iter().map(|path| submission(problem, &shorten(path))).collect())
 }
 
 /// The cases and the jury, which may lie among the submissions.

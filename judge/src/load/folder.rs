@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::workspace::visible_entries;
-use super::{CheckerChoice, Settings, program, solution};
-use crate::model::{Expectation, Problem, Solution, Trust, Validator, Verdict};
+use super::files::stem;
+use super::program::{program, solution, sources};
+use super::{CheckerChoice, Settings, roles};
+use crate::model::{Expectation, InputSources, Problem, Solution, Trust, Validator, Verdict};
 
 const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
 
@@ -19,65 +20,43 @@ pub fn load(
     mut settings: Settings,
 ) -> Result<Problem> {
     let mut problem = Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
-    let languages = problem.languages.clone();
-    let sources = |folder: &Path| -> Result<Vec<PathBuf>> {
-        let files = visible_entries(folder)?.into_iter();
-        Ok(files.filter(|path| languages.of(path).is_some() && !path.is_dir()).collect())
-    };
-    let (helpers, mut accepted): (Vec<_>, Vec<_>) =
-        sources(folder)?.into_iter().partition(|path| ROLES.contains(&stem(path)));
-    let role =
-        |role: &str| match helpers.iter().filter(|path| stem(path) == role).collect::<Vec<_>>()[..]
-        {
-            [first, second, ..] => bail!(
-                "both {} and {} could be the {role}; rename one",
-                first.display(),
-                second.display()
-            ),
-            ref found => Ok(found.first().map(|&path| path.clone())),
-        };
+    let role = |problem: &Problem, role| roles::beside(problem, role, "rename one");
     if settings.checker.is_none() {
-        settings.checker = role("checker")?.map(CheckerChoice::Program);
+        settings.checker = role(&problem, "checker")?.map(CheckerChoice::Program);
     }
     if settings.interactor.is_none() {
-        settings.interactor = role("interactor")?;
+        settings.interactor = role(&problem, "interactor")?;
     }
     settings.apply_to(&mut problem)?;
 
-    problem.inputs.generator = role("gen")?.map(|path| program(&problem, &path)).transpose()?;
-    let validator = role("validator")?.map(|path| program(&problem, &path)).transpose()?;
-    problem
-        .inputs
-        .validators
-        .extend(validator.map(|program| Validator { program, valid_exit_code: 0 }));
-    problem.inputs.spec = Some(folder.join("input.spec")).filter(|path| path.exists());
+    let tool = |name| role(&problem, name)?.map(|path| program(&problem, &path)).transpose();
+    let validator = tool("validator")?.map(|program| Validator { program, valid_exit_code: 0 });
+    problem.inputs = InputSources {
+        generator: tool("gen")?,
+        validators: Vec::from_iter(validator),
+        spec: Some(folder.join("input.spec")).filter(|path| path.exists()),
+    };
 
-    let checker = match &settings.checker {
-        Some(CheckerChoice::Program(path)) => Some(path),
-        _ => None,
-    };
-    let jury: Vec<PathBuf> = checker
-        .into_iter()
-        .chain(&settings.interactor)
-        .flat_map(|path| path.canonicalize())
-        .collect();
-    accepted.retain(|path| !path.canonicalize().is_ok_and(|path| jury.contains(&path)));
+    let jury: Vec<PathBuf> =
+        problem.rules.jury().iter().flat_map(|program| program.path.canonicalize()).collect();
+    let mut accepted = sources(&problem, folder)?;
+    accepted.retain(|path| {
+        !ROLES.contains(&stem(path)) && !path.canonicalize().is_ok_and(|path| jury.contains(&path))
+    });
     accepted.extend_from_slice(lone);
-    let preference = |path: &Path| {
-        languages
-            .all
-            .iter()
-            .position(|known| languages.of(path).is_some_and(|of| of.id == known.id))
-    };
-    accepted.sort_by_key(|path| (!is_main(path) && !lone.contains(path), preference(path)));
+    accepted.sort_by_key(|path| {
+        let id = problem.languages.of(path).map(|language| &language.id);
+        let preference = problem.languages.all.iter().position(|known| Some(&known.id) == id);
+        (!is_main(path) && !lone.contains(path), preference)
+    });
     for path in accepted {
         problem.solutions.push(solution(&problem, &path)?);
     }
-    if let Some(path) = role("brute")? {
+    if let Some(path) = role(&problem, "brute")? {
         let expectation = Expectation::RightOrTooSlow;
         problem.solutions.push(Solution { expectation, ..solution(&problem, &path)? });
     }
-    for path in sources(&folder.join("wrong"))? {
+    for path in sources(&problem, &folder.join("wrong"))? {
         problem
             .solutions
             .push(Solution { expectation: label(&path), ..solution(&problem, &path)? });
@@ -103,8 +82,4 @@ fn label(path: &Path) -> Expectation {
     let named =
         Verdict::FAULTS.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(prefix));
     named.map_or(Expectation::Rejected, Expectation::Verdict)
-}
-
-pub fn stem(path: &Path) -> &str {
-    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }

@@ -1,16 +1,13 @@
-//! The built-in languages with the user's changes, and which of them a file is written in.
+//! The built-in languages with the user's changes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
 
 use super::Settings;
-use crate::build::is_class;
 use crate::model::text::suggestion;
-use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
+use crate::model::{Language, Languages};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -54,45 +51,4 @@ impl Settings {
         });
         Ok(Languages { all, include: self.include.clone() })
     }
-}
-
-/// A source file, a folder of sources or an executable. One that is missing fails when it is built.
-/// Whatever lies in the problem's folder is trusted no more than the problem is.
-pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
-    let languages = &problem.languages;
-    let language = if path.is_dir() {
-        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-        let found = files.filter_map(|file| languages.of(file.path())).next();
-        Some(found.with_context(|| format!("{} holds no source file", path.display()))?)
-    } else {
-        languages.of(path)
-    };
-    if let Ok(file) = path.metadata() {
-        ensure!(file.is_file() || file.is_dir(), "{} is not a regular file", path.display());
-        if language.is_none() && !crate::sys::files::is_executable(path) {
-            bail!(
-                "{} is not executable, and no language has its extension; `judge doctor` lists them",
-                path.display()
-            );
-        }
-    }
-    // By its folder, because the file itself may be a link that leads out.
-    let above = std::path::absolute(path)?.with_file_name("").canonicalize().unwrap_or_default();
-    let trust = match problem.folder.canonicalize().is_ok_and(|folder| above.starts_with(folder)) {
-        true => problem.trust.clone(),
-        false => Trust::Trusted,
-    };
-    let include = languages.include.clone();
-    Ok(Program { include, ..Program::new(path.into(), language.cloned(), trust) })
-}
-
-/// The solution of `problem` at `path`, which is expected to pass.
-pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
-    let mut program = program(problem, path)?;
-    program.signature = problem
-        .rules
-        .signature
-        .clone()
-        .filter(|signature| program.language.is_some() && is_class(signature, path));
-    Ok(Solution { name: path.display().to_string(), program, expectation: Expectation::ACCEPTED })
 }

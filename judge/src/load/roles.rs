@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::languages::{program, solution};
-use super::workspace::visible_entries;
+use super::files::{shorten, stem};
+use super::program::{program, solution, sources};
 use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
 
 /// From `--gen` and `--validator`.
@@ -18,29 +18,29 @@ pub struct RoleFlags {
 impl RoleFlags {
     /// For the `largest` inputs a spec is better than a generator: it knows the limits.
     pub fn input_sources(&self, problem: &Problem, largest: bool) -> Result<InputSources> {
-        let mut sources = problem.inputs.clone();
-        let beside = Some(problem.folder.join("input.spec")).filter(|path| path.exists());
-        sources.spec = sources.spec.or(beside).as_deref().map(short);
+        let mut inputs = problem.inputs.clone();
+        let spec = Some(problem.folder.join("input.spec")).filter(|path| path.exists());
+        inputs.spec = inputs.spec.or(spec).as_deref().map(shorten);
         match find(self.validator.as_deref(), problem, "validator")? {
-            Some(path) if is_spec(&path) => sources.spec = Some(path),
-            Some(path) if self.validator.is_some() || sources.validators.is_empty() => {
+            Some(path) if is_spec(&path) => inputs.spec = Some(path),
+            Some(path) if self.validator.is_some() || inputs.validators.is_empty() => {
                 let program = program(problem, &path).or_usage()?;
-                sources.validators = vec![Validator { program, valid_exit_code: 0 }];
+                inputs.validators = vec![Validator { program, valid_exit_code: 0 }];
             }
             _ => {}
         }
-        sources.generator = match find(self.generator.as_deref(), problem, "gen")? {
+        inputs.generator = match find(self.generator.as_deref(), problem, "gen")? {
             Some(path) if is_spec(&path) => {
                 if self.validator.as_ref().is_some_and(|other| is_spec(other) && *other != path) {
                     return Err(usage!("--gen and --validator name two specs; one does both jobs"));
                 }
-                sources.spec = Some(path);
+                inputs.spec = Some(path);
                 None
             }
-            _ if largest && self.generator.is_none() && sources.spec.is_some() => None,
+            _ if largest && self.generator.is_none() && inputs.spec.is_some() => None,
             found => found.map(|path| program(problem, &path)).transpose().or_usage()?,
         };
-        Ok(sources)
+        Ok(inputs)
     }
 }
 
@@ -68,10 +68,6 @@ pub fn is_spec(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
 }
 
-fn short(path: &Path) -> PathBuf {
-    path.strip_prefix(".").unwrap_or(path).into()
-}
-
 /// The file that a flag names, or else the source called `role` in the problem's folder.
 fn find(flag: Option<&Path>, problem: &Problem, role: &str) -> Result<Option<PathBuf>> {
     match flag {
@@ -79,16 +75,16 @@ fn find(flag: Option<&Path>, problem: &Problem, role: &str) -> Result<Option<Pat
         Some(path) => return Err(usage!("there is no file {}", path.display())),
         None => {}
     }
-    let mut found = visible_entries(&problem.folder).unwrap_or_default();
-    found.retain(|path| {
-        path.file_stem().is_some_and(|stem| stem == role) && problem.languages.of(path).is_some()
-    });
-    match &found[..] {
-        [first, second, ..] => Err(usage!(
-            "both {} and {} could be meant; choose with --{role}",
-            first.display(),
-            second.display()
-        )),
-        _ => Ok(found.first().map(|path| short(path))),
+    let found = beside(problem, role, &format!("choose with --{role}")).or_usage()?;
+    Ok(found.as_deref().map(shorten))
+}
+
+/// The source called `role` in the problem's folder. Two are an error, which ends with `advice`.
+pub fn beside(problem: &Problem, role: &str, advice: &str) -> Result<Option<PathBuf>> {
+    let mut found = sources(problem, &problem.folder)?;
+    found.retain(|path| stem(path) == role);
+    if let [first, second, ..] = &found[..] {
+        bail!("both {} and {} could be the {role}; {advice}", first.display(), second.display());
     }
+    Ok(found.pop())
 }

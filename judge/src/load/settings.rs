@@ -1,22 +1,20 @@
 //! `judge.toml`, `problem.toml` and the flags: layers of the same settings.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use super::languages;
-use crate::check::{Content, Tidy};
+use super::files::read_tidy;
+use super::program::program;
 use crate::model::text::{clip, nearest, suggestion, visible_line};
 use crate::model::{
-    Comparison, Data, JuryProgram, Language, MIB, Problem, Protocol, Signature, parse_size,
-    parse_time,
+    Comparison, JuryProgram, Language, Problem, Protocol, Signature, parse_size, parse_time,
 };
 use crate::sys::Isolation;
 
@@ -57,6 +55,9 @@ pub struct Settings {
     pub diagnose: Option<bool>,
     #[serde(deserialize_with = "size")]
     pub cache_limit: Option<u64>,
+    /// The files that these settings are from, present or not.
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone)]
@@ -90,24 +91,7 @@ impl Settings {
 
     /// A missing file sets nothing. Paths in it start from its folder.
     pub fn read(path: &Path) -> Result<Self> {
-        match fs::metadata(path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-                    && !path.is_symlink() =>
-            {
-                return Ok(Self::default());
-            }
-            found => {
-                let file = found.with_context(|| format!("cannot read {}", path.display()))?;
-                ensure!(
-                    file.is_file() && file.len() <= MIB,
-                    "{} is not a text file of at most 1 MB",
-                    path.display()
-                );
-            }
-        }
-        let content = Content::open(&Data::File(path.into()))?;
-        let text = std::io::read_to_string(Tidy::new(&content)?)
+        let text = String::from_utf8(read_tidy(path, 1)?.unwrap_or_default())
             .with_context(|| format!("cannot read {}; save it as UTF-8", path.display()))?;
 
         /// Languages are merged as plain tables, so their keys are checked apart.
@@ -116,7 +100,7 @@ impl Settings {
             #[serde(rename = "languages")]
             _languages: Option<BTreeMap<String, Language>>,
         }
-        let mut settings: Self = parse(&text, path)?;
+        let mut settings = Self { files: vec![path.into()], ..parse(&text, path)? };
         parse::<Typed>(&text, path)?;
         let folder = path.parent().unwrap_or(path);
         let checker = settings.checker.iter_mut().filter_map(|checker| match checker {
@@ -130,7 +114,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// `layers` come strongest first. A profile lies just beneath the layer that chose it.
+    /// `layers` come strongest first. A profile gives defaults to the layer that names it.
     pub fn merge(layers: &[&Self]) -> Result<Self> {
         let mut merged = Self::default();
         for layer in layers {
@@ -149,10 +133,11 @@ impl Settings {
         macro_rules! fill {
             ($($key:ident)*) => {
                 // Naming every field makes the compiler notice a new one.
-                let Self { $($key,)* aliases, include, languages } = weaker.clone();
+                let Self { $($key,)* aliases, include, languages, files } = weaker.clone();
                 $(self.$key = self.$key.take().or($key);)*
                 self.aliases.extend(aliases);
                 self.include.extend(include);
+                self.files.extend(files);
                 for (id, mut table) in languages {
                     table.extend(self.languages.remove(&id).unwrap_or_default());
                     self.languages.insert(id, table);
@@ -177,7 +162,7 @@ impl Settings {
 
         let jury_program = |problem: &Problem, path: &Path| -> Result<JuryProgram> {
             let protocol = self.protocol.unwrap_or_default();
-            Ok(JuryProgram { program: languages::program(problem, path)?, protocol })
+            Ok(JuryProgram { program: program(problem, path)?, protocol })
         };
         match &self.checker {
             Some(CheckerChoice::Builtin(comparison)) => {
@@ -195,7 +180,8 @@ impl Settings {
         problem.rules.output_file = self.output_file.clone().or(problem.rules.output_file.take());
         problem.rules.signature = self.signature.clone().or(problem.rules.signature.take());
         problem.url = self.url.clone().or(problem.url.take());
-        problem.aliases.extend(self.aliases.iter().cloned());
+        problem.aliases.extend_from_slice(&self.aliases);
+        problem.read_from.extend_from_slice(&self.files);
         Ok(())
     }
 }

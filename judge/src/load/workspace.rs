@@ -1,12 +1,12 @@
 //! The user's tree: `problems/` and `testdata/`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::Settings;
+use super::files::{same_name, visible_entries};
+use super::{Settings, formats};
 use crate::model::Languages;
 use crate::model::text::natural_order;
 
@@ -40,7 +40,7 @@ impl Workspace {
         for path in visible_entries(&self.problems())? {
             let name = match path.is_dir() {
                 true if path.join("problem.toml").exists()
-                    || super::package::is_package(&path)
+                    || formats::is_package(&path)
                     || visible_entries(&path)?.iter().any(is_source) =>
                 {
                     path.file_name()
@@ -112,25 +112,4 @@ impl Workspace {
         let alike = || visible_entries(&self.testdata()).ok()?.into_iter().find(is_alike);
         if usual.exists() { usual } else { alike().unwrap_or(usual) }
     }
-}
-
-/// Letter case and the choice of `-` or `_` do not matter.
-pub fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase().replace('_', "-") == b.to_lowercase().replace('_', "-")
-}
-
-/// What a folder holds, in natural order and without dot files. A missing folder holds nothing.
-pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let listed =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listed.with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| {
-        path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    Ok(paths)
 }

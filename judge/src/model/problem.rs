@@ -24,6 +24,8 @@ pub struct Problem {
     pub trust: Trust,
     /// Where its cases are, or would be.
     pub tests: PathBuf,
+    /// The files and whole folders that it was loaded from besides cases and programs, present or not.
+    pub read_from: Vec<PathBuf>,
     /// In the order in which they decide the verdict.
     pub cases: Vec<Case>,
     /// Set if some inputs or answers have yet to be made.
@@ -81,6 +83,7 @@ impl Problem {
             tests: folder.clone(),
             folder,
             trust,
+            read_from: Vec::new(),
             cases: Vec::new(),
             recipe: None,
             limits: Limits::SOLUTION,

@@ -28,6 +28,7 @@ mod shipped;
 mod spec;
 mod stress;
 mod topcoder;
+mod trust;
 mod usage;
 mod verify;
 mod watch;

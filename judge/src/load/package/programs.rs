@@ -10,8 +10,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::{Package, links};
-use crate::load::Settings;
-use crate::load::workspace::visible_entries;
+use crate::load::{Settings, is_litter, visible_entries};
 use crate::model::{Language, Languages, Program, Trust, Words};
 
 /// What lies beside sources without being a program.
@@ -162,12 +161,11 @@ fn files(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn is_candidate(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let is_litter = name.starts_with('.') || name.ends_with('~');
+    let name = file.file_name().unwrap_or_default();
     match file.extension() {
-        _ if is_litter || !file.is_file() => false,
+        _ if is_litter(name) || !file.is_file() => false,
         Some(extension) => !NOT_PROGRAMS.iter().any(|known| extension.eq_ignore_ascii_case(known)),
-        None => matches!(&*name, "build" | "run") || head(file, 2) == "#!",
+        None => name == "build" || name == "run" || head(file, 2) == "#!",
     }
 }
 

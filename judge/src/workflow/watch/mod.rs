@@ -108,8 +108,8 @@ impl Seen {
     ) -> bool {
         let trouble = loaded.as_ref().err().map(|error| format!("{error:#}"));
         let mut due = std::mem::replace(&mut self.trouble, trouble) != self.trouble;
-        if let Ok((loader, target)) = loaded {
-            let named = stamps::named_files(loader, target);
+        if let Ok((_, target)) = loaded {
+            let named = stamps::named_files(target);
             let files = Stamps::of(named.union(&included).cloned());
             due |= named != self.named || files.differs_from(&self.files, started);
             self.folders = Stamps::of(stamps::folders(&files, &target.problem));

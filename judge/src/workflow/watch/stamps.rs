@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::load::{Loader, Settings, Target, visible_entries};
-use crate::model::{Data, Problem};
+use crate::load::{Target, is_litter, visible_entries};
+use crate::model::Problem;
 use crate::sys::files::{Stamp, stamp};
 
 /// Files are dated by a clock that may lag by this much.
@@ -46,35 +46,18 @@ impl Stamps {
 }
 
 /// The programs, the cases and the settings.
-pub fn named_files(
-    loader: &Loader,
-    Target { problem, solutions, .. }: &Target,
-) -> BTreeSet<PathBuf> {
+pub fn named_files(Target { problem, solutions, .. }: &Target) -> BTreeSet<PathBuf> {
     let programs = solutions.iter().map(|solution| &solution.program).chain(problem.rules.jury());
     let sources = programs.flat_map(|program| files_at(&program.path));
     let texts = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-    let cases = texts.filter_map(|text| match text {
-        Data::File(path) => Some(path.clone()),
-        Data::Bytes(_) => None,
-    });
-    // A package keeps settings among its cases, and names only one of several identical files.
-    let is_whole = !problem.trust.is_trusted() || problem.tests.is_file();
-    let tests = is_whole.then(|| files_at(&problem.tests)).into_iter().flatten();
-    let root = loader.workspace.as_ref().map_or(Path::new("."), |workspace| &workspace.root);
-    let own = ["problem.toml", "problem.yaml", "problem.xml"].map(|name| problem.folder.join(name));
-    let settings = own
-        .into_iter()
-        .chain([root.join("judge.toml"), "judge.toml".into()])
-        .chain(Settings::user_file());
-    sources.chain(cases).chain(tests).chain(settings).flat_map(path::absolute).collect()
+    let cases = texts.filter_map(|text| text.path().map(Into::into));
+    let others = problem.read_from.iter().flat_map(|path| files_at(path));
+    sources.chain(cases).chain(others).flat_map(path::absolute).collect()
 }
 
 /// `path`, or if it is a folder the files in it, without what editors leave there.
-fn files_at(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_kept = |file: &DirEntry| {
-        let name = file.file_name().as_encoded_bytes();
-        !name.starts_with(b".") && !name.ends_with(b"~")
-    };
+fn files_at(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_kept = |file: &DirEntry| !is_litter(file.file_name());
     let below = WalkDir::new(path).min_depth(1).into_iter().flatten().filter(is_kept);
     below.map(DirEntry::into_path).chain([path.into()]).filter(|path| !path.is_dir())
 }

@@ -10,24 +10,14 @@ use super::config::Config;
 use super::flags;
 use super::yaml::Yaml;
 use crate::load::package::Package;
-use crate::load::workspace::visible_entries;
+use crate::load::visible_entries;
 use crate::model::text::count;
 use crate::model::{Case, CaseRules, Data, Problem, with_constants};
 
-/// What a group passes on to the groups and cases in it.
-const INHERITED: [&str; 11] = [
-    "args",
-    "input_validator_args",
-    "input_validator_flags",
-    "output_validator_args",
-    "output_validator_flags",
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-];
+/// A group passes these two kinds of keys on to the groups and cases in it.
+pub const GRADER_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range";
+const ARGUMENT_KEYS: &str =
+    "args input_validator_args input_validator_flags output_validator_args output_validator_flags";
 const OTHER_KEYS: &str = "max_score score_aggregation require_pass scoring static_validation_score
     static_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
 
@@ -135,9 +125,9 @@ impl Reader<'_> {
 
     fn settings(&mut self, path: &Path, parent: &Yaml) -> Result<Yaml> {
         let own = Yaml::read(path, |text| with_constants(&text, &self.config.constants))?;
-        let known = format!("{} {OTHER_KEYS}", INHERITED.join(" "));
-        self.problem.warnings.extend(own.unknown_keys(&known));
-        Ok(own.inheriting(parent, &INHERITED))
+        let inherited = format!("{GRADER_KEYS} {ARGUMENT_KEYS}");
+        self.problem.warnings.extend(own.unknown_keys(&format!("{inherited} {OTHER_KEYS}")));
+        Ok(own.inheriting(parent, &inherited))
     }
 
     fn rules(&self, settings: &Yaml) -> Result<CaseRules> {
@@ -151,15 +141,10 @@ impl Reader<'_> {
         };
         match (&self.problem.rules.checkers[..], &self.problem.rules.interactor) {
             ([], None) => {
-                let place = || {
-                    format!(
-                        "{}: the flags `{}`",
-                        self.package.label(&self.package.root),
-                        flags.join(" ")
-                    )
-                };
-                rules.comparison =
-                    Some(flags::comparison(&flags, self.config.legacy).with_context(place)?);
+                let package = self.package.shown.display();
+                let comparison = flags::comparison(&flags, self.config.legacy)
+                    .with_context(|| format!("{package}: the flags `{}`", flags.join(" ")))?;
+                rules.comparison = Some(comparison);
             }
             _ => rules.checker_arguments = flags,
         }

@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::package::{Package, Programs};
+use crate::load::Settings;
+use crate::load::package::programs::Programs;
+use crate::load::package::{Holds, Package};
 use crate::model::{JuryProgram, Problem, Protocol, Validator};
 use config::Config;
 
@@ -31,13 +33,19 @@ const PARTS: [&str; 10] = [
     "output_validators",
 ];
 
-/// `language` is the one that the user prefers.
-pub fn load(package: &Package, problem: &mut Problem, language: Option<&str>) -> Result<()> {
+pub fn recognises(holds: Holds<'_>) -> bool {
+    holds("problem.yaml")
+        || holds("domjudge-problem.ini")
+        || (holds("data/secret/") && holds("submissions/"))
+}
+
+pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Result<()> {
     let root = &package.root;
     let mut programs = Programs::new(package, problem.languages.clone(), &PARTS, "data")?;
     let config = Config::read(root, problem)?;
     (programs.constants, programs.guesses_python2) = (config.constants.clone(), config.legacy);
     (problem.tests, problem.trust) = (root.join("data"), programs.trust());
+    problem.read_from.extend(PARTS.iter().chain(&["data"]).map(|part| root.join(part)));
 
     add_checkers(package, &config, &programs, problem)?;
     add_validators(package, &programs, problem)?;
@@ -60,7 +68,7 @@ pub fn load(package: &Package, problem: &mut Problem, language: Option<&str>) ->
             .push(format!("{} has only samples: data/secret holds no case", problem.name));
     }
 
-    submissions::prefer_pypy(problem, language);
+    submissions::prefer_pypy(problem, settings.language.as_deref());
     programs.languages = problem.languages.clone();
     submissions::restrict(package, &config, problem)?;
     submissions::read(package, &config, &programs, problem)

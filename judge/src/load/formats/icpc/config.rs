@@ -11,6 +11,7 @@ use crate::load::package::read_text;
 use crate::model::text::clip;
 use crate::model::{Limits, MIB, Problem, SafetyMargin, Timing, parse_time};
 
+const MODERN: [&str; 5] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
 const KEYS: &str = "problem_format_version type name uuid version credits author source source_url
     license rights_owner embargo_until limits keywords languages allow_file_writing constants
     validation validator_flags grading scoring";
@@ -40,16 +41,11 @@ impl Config {
     pub fn read(root: &Path, problem: &mut Problem) -> Result<Self> {
         let yaml = Yaml::read(&root.join("problem.yaml"), |text| text)?;
         problem.warnings.extend(yaml.unknown_keys(KEYS));
-        let versions = [
-            ("legacy", true),
-            ("legacy-icpc", true),
-            ("2023-07-draft", false),
-            ("2023-07", false),
-            ("2025-09-draft", false),
-            ("2025-09", false),
-            ("draft", false),
-        ];
-        let legacy = yaml.choice("problem_format_version", &versions)?.unwrap_or(true);
+        let versions = [("legacy", true), ("legacy-icpc", true)]
+            .into_iter()
+            .chain(MODERN.map(|name| (name, false)));
+        let legacy =
+            yaml.choice("problem_format_version", &Vec::from_iter(versions))? != Some(false);
         let words = |key: &str, known: &str| -> Result<Vec<String>> {
             let words = yaml.words(key)?.unwrap_or_default();
             match words.iter().all(|word| known.split(", ").any(|known| known == word)) {

@@ -8,6 +8,8 @@ use roxmltree::Node;
 
 use crate::model::text::clip;
 
+pub const FILE: &str = "problem.xml";
+
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
     pub node: Node<'a, 'a>,
@@ -81,6 +83,6 @@ impl<'a> Element<'a> {
 
     pub fn error(self, what: &str) -> anyhow::Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
-        anyhow!("{}:{line}: {what}", self.root.join(super::MARKER).display())
+        anyhow!("{}:{line}: {what}", self.root.join(FILE).display())
     }
 }

@@ -5,11 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::config::Config;
-use super::data::{Entry, Folder};
+use super::data::{Entry, Folder, GRADER_KEYS};
 use crate::model::{Case, Grader, Grading, Group, Member, Program, ScoreMode, VerdictMode, Worth};
-
-const GRADER_KEYS: [&str; 6] =
-    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
 /// Also tells each case what it is worth. `grader` is the package's own, or why there is none.
 pub fn read(
@@ -30,7 +27,7 @@ pub fn read(
 }
 
 fn mentions_graders(folder: &Folder) -> bool {
-    GRADER_KEYS.iter().any(|key| folder.settings.has(key))
+    GRADER_KEYS.split(' ').any(|key| folder.settings.has(key))
         || subfolders(folder).any(mentions_graders)
 }
 
@@ -83,13 +80,7 @@ fn by_graders(
         Ok(program) => Grader::Program(Box::new(program.clone()), flags),
         Err(reason) => bail!("{} asks for a custom grader: {reason}", settings.place),
     };
-    if let Some(words) = settings.words("range")? {
-        let bounds: Vec<f64> = words.iter().map(|word| word.parse().unwrap_or(f64::NAN)).collect();
-        group.range = match bounds[..] {
-            [least, most] if least <= most => (least, most),
-            _ => return Err(settings.wrong("range", "two numbers, the lesser first")),
-        };
-    }
+    group.range = settings.range("range")?.unwrap_or(group.range);
     Ok(group)
 }
 

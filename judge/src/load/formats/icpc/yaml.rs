@@ -51,8 +51,10 @@ impl Yaml {
     }
 
     /// With the `keys` of `parent` that it does not set itself.
-    pub fn inheriting(mut self, parent: &Self, keys: &[&str]) -> Self {
-        for (key, value) in parent.entries.iter().filter(|(key, _)| keys.contains(&key.as_str())) {
+    pub fn inheriting(mut self, parent: &Self, keys: &str) -> Self {
+        for (key, value) in
+            parent.entries.iter().filter(|(key, _)| keys.split(' ').any(|it| it == *key))
+        {
             self.entries.entry(key).or_insert_with(|| value.clone());
         }
         self
@@ -92,6 +94,16 @@ impl Yaml {
         };
         let read = |value| read(value).ok_or_else(|| self.wrong(key, "a list of strings"));
         self.entries.get(key).map(read).transpose()
+    }
+
+    /// The least and the most: two numbers, or one that is both.
+    pub fn range(&self, key: &str) -> Result<Option<(f64, f64)>> {
+        let Some(words) = self.words(key)? else { return Ok(None) };
+        let numbers: Vec<f64> = words.iter().map(|word| word.parse().unwrap_or(f64::NAN)).collect();
+        match numbers[..] {
+            [least @ most] | [least, most] if least <= most => Ok(Some((least, most))),
+            _ => Err(self.wrong(key, "a number, or two numbers with the lesser first")),
+        }
     }
 
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {

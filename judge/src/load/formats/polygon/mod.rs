@@ -9,8 +9,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use roxmltree::Document;
 
-use super::folder::stem;
-use super::package::{Package, Programs, read_text};
+use crate::load::Settings;
+use crate::load::files::stem;
+use crate::load::package::programs::Programs;
+use crate::load::package::{Holds, Package, read_text};
 use crate::model::Verdict::{
     self, Accepted, MemoryLimit, PresentationError, TimeLimit, WrongAnswer,
 };
@@ -18,18 +20,16 @@ use crate::model::{
     Bound, Comparison, Expectation, JuryProgram, Label, Language, Problem, Program, Protocol, Rule,
     SafetyMargin, Solution, Validator,
 };
-use xml::Element;
+use xml::{Element, FILE};
 
-pub const MARKER: &str = "problem.xml";
+pub fn recognises(holds: Holds<'_>) -> bool {
+    holds(FILE)
+}
 
-pub fn load(package: &Package, problem: &mut Problem) -> Result<()> {
-    let (root, path) = (&package.root, package.root.join(MARKER));
-    let programs = Programs::new(
-        package,
-        problem.languages.clone(),
-        &[MARKER, "files", "solutions"],
-        "tests",
-    )?;
+pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()> {
+    let (root, path) = (&package.root, package.root.join(FILE));
+    let programs =
+        Programs::new(package, problem.languages.clone(), &[FILE, "files", "solutions"], "tests")?;
     let text = read_text(&path)?.unwrap_or_default();
     let document = Document::parse(&text).with_context(|| path.display().to_string())?;
     let top = Element { node: document.root_element(), root };
@@ -40,6 +40,7 @@ pub fn load(package: &Package, problem: &mut Problem) -> Result<()> {
     }
     problem.url = top.attribute("url").map(Into::into);
     problem.tests = root.join("tests");
+    problem.read_from.extend([path, root.join("tests")]);
     problem.safety_margin = Some(SafetyMargin { factor: 2.0, binding: false });
 
     let judging = top.required("judging")?;

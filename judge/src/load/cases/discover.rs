@@ -1,6 +1,5 @@
 //! Finds the cases in a folder or a zip.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,23 +7,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use walkdir::WalkDir;
 
-use super::archive;
 use super::pairing::{self, Pairing};
 use crate::cache::Cache;
+use crate::load::{archive, is_litter};
 use crate::model::text::{natural_order, suggestion, visible_line};
 use crate::model::{Case, Data, Problem, usage};
 
 /// More than this is a wrong folder, or links that multiply.
 const MOST_FILES: usize = 500_000;
 
-/// The cases below `place`, in natural order.
-pub fn discover(place: &Path, cache: &Cache) -> Result<Vec<Case>> {
+/// The cases below `place`, in natural order. A zip is noted as a source of `problem`.
+pub fn discover(place: &Path, problem: &mut Problem, cache: &Cache) -> Result<Vec<Case>> {
     let kind = place
         .metadata()
         .with_context(|| format!("cannot read the cases in {}", place.display()))?;
     if kind.is_dir() {
         return among(place, [&place.to_owned()], &|_| true);
     }
+    problem.read_from.push(place.into());
     let folder = archive::unpack(place, cache)?;
     // Errors should name the zip, and not its copy in the cache.
     let rename = |error| {
@@ -140,12 +140,6 @@ pub fn select(problem: &Problem, globs: &[String]) -> Result<Vec<Case>> {
 /// Whether a case or its folder is called by a number alone, and so after no other problem.
 pub fn is_numbered(name: &str) -> bool {
     name.bytes().take_while(|&byte| byte != b'/').all(|byte| byte.is_ascii_digit())
-}
-
-/// What systems and editors leave behind.
-pub(super) fn is_litter(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    name.starts_with(b".") || name.ends_with(b"~") || name == b"__MACOSX"
 }
 
 /// `a.out` and `sol.out` are as often programs as answers, and `.a` files libraries.

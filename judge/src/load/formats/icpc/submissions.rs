@@ -8,9 +8,10 @@ use super::config::Config;
 use super::labels::Labels;
 use super::yaml::Yaml;
 use crate::build::{ENTRY_STEMS, on_path};
-use crate::load::folder::stem;
-use crate::load::package::{Package, Programs};
-use crate::load::workspace::visible_entries;
+use crate::load::files::stem;
+use crate::load::package::Package;
+use crate::load::package::programs::Programs;
+use crate::load::visible_entries;
 use crate::model::{Driver, Expectation, Language, Problem, Solution};
 
 /// Our languages, by the format's codes for them where those differ.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::target::shorten;
-use super::workspace::{same_name, visible_entries};
-use super::{Workspace, cases, pairing};
+use super::discover::{among, discover, is_numbered};
+use super::pairing;
 use crate::cache::Cache;
+use crate::load::Workspace;
+use crate::load::files::{same_name, shorten, visible_entries};
 use crate::model::text::natural_order;
 use crate::model::{Case, Problem};
 
@@ -37,7 +38,8 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
     let inside: Vec<Vec<PathBuf>> =
         usual.iter().chain(&testdata).map(|place| visible_entries(place)).collect::<Result<_>>()?;
     for place in inside.iter().flatten().chain(&entries).filter(|path| is_called(path, &name)) {
-        (problem.tests, problem.cases) = (shorten(place), cases::discover(&shorten(place), cache)?);
+        (problem.tests, problem.cases) =
+            (shorten(place), discover(&shorten(place), problem, cache)?);
         if !problem.cases.is_empty() {
             return Ok(());
         }
@@ -45,7 +47,7 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
 
     // A numbered folder is a case, unless it holds a source: then it is another problem.
     let is_case_folder = |path: &Path| {
-        cases::is_numbered(&path.file_name().unwrap_or_default().to_string_lossy())
+        is_numbered(&path.file_name().unwrap_or_default().to_string_lossy())
             && visible_entries(path).is_ok_and(|files| {
                 files.len() == 2
                     && files
@@ -57,10 +59,10 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
         .iter()
         .filter(|path| !path.is_dir() || pairing::is_side_folder(path) || is_case_folder(path));
     let mut found =
-        vec![(shorten(&folder), cases::among(&folder, beside, &|case| belongs_to(case, &name))?)];
+        vec![(shorten(&folder), among(&folder, beside, &|case| belongs_to(case, &name))?)];
     // A workspace's `testdata/` holds other problems' cases.
     for place in usual.iter().filter(|place| place.canonicalize().ok() != testdata) {
-        found.push((shorten(place), cases::discover(&shorten(place), cache)?));
+        found.push((shorten(place), discover(&shorten(place), problem, cache)?));
     }
     found.retain(|(_, cases)| !cases.is_empty());
     problem.tests =

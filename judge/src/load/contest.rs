@@ -1,4 +1,4 @@
-//! Recognises packages: as folders, as zips, and in a contest's tree.
+//! Finds packages: as folders, as zips, and in a contest's tree.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -7,23 +7,18 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use zip::ZipArchive;
 
-use super::Package;
+use super::archive;
+use super::files::{is_litter, shorten};
+use super::formats::{is_package, lists_package};
+use super::package::Package;
 use crate::cache::Cache;
-use crate::load::{archive, polygon};
 use crate::model::text::natural_order;
-
-const MARKERS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", polygon::MARKER];
 
 /// How many folders may lie between a tree's top and its packages.
 const DEEPEST: usize = 4;
 
 /// Tools that contests keep in their trees, with example packages of their own.
-const NOT_OF_THE_CONTEST: [&str; 4] = ["testdata_tools", "node_modules", "target", "__MACOSX"];
-
-pub fn is_package(folder: &Path) -> bool {
-    MARKERS.iter().any(|marker| folder.join(marker).is_file())
-        || (folder.join("data/secret").is_dir() && folder.join("submissions").is_dir())
-}
+const NOT_OF_THE_CONTEST: [&str; 3] = ["testdata_tools", "node_modules", "target"];
 
 /// The package among whose files `path` is.
 pub fn around(path: &Path) -> Option<Package> {
@@ -32,7 +27,7 @@ pub fn around(path: &Path) -> Option<Package> {
     let written = path.ancestors().filter(|above| !above.as_os_str().is_empty());
     let found = written.chain(absolute.ancestors()).take_while(|above| !above.ends_with(".."));
     let root = found.into_iter().find(|above| is_package(above))?;
-    let root = crate::load::target::shorten(root);
+    let root = shorten(root);
     Some(Package { shown: root.clone(), root })
 }
 
@@ -74,7 +69,7 @@ fn search(
 /// Every `--tests` folder is searched, so its thousands of cases must cost next to nothing here.
 fn folders_and_archives(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let visible = entries.filter(|entry| !is_litter(&entry.file_name()));
     let mut paths: Vec<PathBuf> = visible
         .map(|entry| (entry.file_type().is_ok_and(|kind| kind.is_file()), entry.path()))
         .filter_map(|(is_file, path)| (!is_file || is_archive(&path)).then_some(path))
@@ -85,16 +80,13 @@ fn folders_and_archives(folder: &Path) -> Vec<PathBuf> {
 
 /// Whether `path` is a zip with a package in it. A `.kpp` claims to be one.
 fn is_zipped(path: &Path) -> bool {
-    let lists_marker = || -> Option<bool> {
+    let is_listed = || -> Option<bool> {
         let archive = ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?;
         let names: Vec<String> =
             archive.file_names().flatten().map(|name| name.replace('\\', "/")).collect();
-        let has = |part: &str| names.iter().any(|name| name.contains(part));
-        let is_marker =
-            |name: &String| MARKERS.iter().any(|marker| Path::new(name).ends_with(marker));
-        Some(names.iter().any(is_marker) || (has("data/secret/") && has("submissions/")))
+        Some(lists_package(&names))
     };
-    is_archive(path) && (path.extension() == Some("kpp".as_ref()) || lists_marker() == Some(true))
+    is_archive(path) && (path.extension() == Some("kpp".as_ref()) || is_listed() == Some(true))
 }
 
 pub fn is_archive(path: &Path) -> bool {

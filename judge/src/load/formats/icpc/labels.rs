@@ -178,19 +178,10 @@ impl<'a> Labels<'a> {
             };
             entry.words(key)?.map(read).transpose()
         };
-        let score = |words: Vec<String>| match words
-            .iter()
-            .map(|word| word.parse().unwrap_or(f64::NAN))
-            .collect::<Vec<_>>()[..]
-        {
-            [score] if !score.is_nan() => Ok((score, score)),
-            [least, most] if least <= most => Ok((least, most)),
-            _ => Err(entry.wrong("score", "a number, or a pair with the lesser first")),
-        };
         let mut rule = Rule {
             permitted: list("permitted")?.unwrap_or(base.permitted),
             required: list("required")?.unwrap_or(base.required),
-            score: entry.words("score")?.map(score).transpose()?,
+            score: entry.range("score")?,
             message: entry.text("message")?,
             ..base
         };

@@ -1,0 +1,7 @@
+//! The cases of a problem that is no package.
+
+mod discover;
+pub mod nearby;
+mod pairing;
+
+pub use discover::{discover, select};

@@ -1,0 +1,68 @@
+//! Names, listings and settings files, as every part of loading sees them.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::check::{Content, Tidy};
+use crate::model::text::natural_order;
+use crate::model::{Data, MIB};
+
+/// What systems and editors leave behind.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    matches!(name, [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX")
+}
+
+/// Letter case and the choice of `-` or `_` do not matter.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase().replace('_', "-") == b.to_lowercase().replace('_', "-")
+}
+
+/// What a folder holds, in natural order and without litter. A missing folder holds nothing.
+pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        listed.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.retain(|path| !is_litter(path.file_name().unwrap_or_default()));
+    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(paths)
+}
+
+/// A text file of at most `most_mb`, with its encoding and line ends mended, if there is one.
+pub fn read_tidy(path: &Path, most_mb: u64) -> Result<Option<Vec<u8>>> {
+    let unreadable = || format!("cannot read {}", path.display());
+    if !path.is_symlink() && !path.exists() {
+        return Ok(None);
+    }
+    let file = path.metadata().with_context(unreadable)?;
+    let is_text = file.is_file() && file.len() <= most_mb * MIB;
+    ensure!(is_text, "{} is not a text file of at most {most_mb} MB", path.display());
+    let (content, mut bytes) = (Content::open(&Data::File(path.into()))?, Vec::new());
+    Tidy::new(&content)?.read_to_end(&mut bytes).with_context(unreadable)?;
+    Ok(Some(bytes))
+}
+
+pub fn stem(path: &Path) -> &str {
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// From the working folder, if `path` lies below it.
+pub fn shorten(path: &Path) -> PathBuf {
+    let short = path
+        .strip_prefix(env::current_dir().unwrap_or_default())
+        .or(path.strip_prefix("."))
+        .unwrap_or(path);
+    if short.as_os_str().is_empty() { ".".into() } else { short.into() }
+}

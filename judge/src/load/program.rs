@@ -1,0 +1,57 @@
+//! The program at a path: its language, and whose it is.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::files::visible_entries;
+use crate::build::is_class;
+use crate::model::{Expectation, Problem, Program, Solution, Trust};
+
+/// A source file, a folder of sources or an executable. One that is missing fails when it is built.
+/// Whatever lies in the problem's folder is trusted no more than the problem is.
+pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
+    let languages = &problem.languages;
+    let language = if path.is_dir() {
+        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+        let found = files.filter_map(|file| languages.of(file.path())).next();
+        Some(found.with_context(|| format!("{} holds no source file", path.display()))?)
+    } else {
+        languages.of(path)
+    };
+    if let Ok(file) = path.metadata() {
+        ensure!(file.is_file() || file.is_dir(), "{} is not a regular file", path.display());
+        if language.is_none() && !crate::sys::files::is_executable(path) {
+            bail!(
+                "{} is not executable, and no language has its extension; `judge doctor` lists them",
+                path.display()
+            );
+        }
+    }
+    // By its folder, because the file itself may be a link that leads out.
+    let above = std::path::absolute(path)?.with_file_name("").canonicalize().unwrap_or_default();
+    let trust = match problem.folder.canonicalize().is_ok_and(|folder| above.starts_with(folder)) {
+        true => problem.trust.clone(),
+        false => Trust::Trusted,
+    };
+    let include = languages.include.clone();
+    Ok(Program { include, ..Program::new(path.into(), language.cloned(), trust) })
+}
+
+/// The solution of `problem` at `path`, which is expected to pass.
+pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
+    let mut program = program(problem, path)?;
+    program.signature = problem
+        .rules
+        .signature
+        .clone()
+        .filter(|signature| program.language.is_some() && is_class(signature, path));
+    Ok(Solution { name: path.display().to_string(), program, expectation: Expectation::ACCEPTED })
+}
+
+/// The source files in `folder` itself.
+pub fn sources(problem: &Problem, folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = visible_entries(folder)?.into_iter();
+    Ok(files.filter(|path| problem.languages.of(path).is_some() && !path.is_dir()).collect())
+}
