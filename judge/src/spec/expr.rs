@@ -112,12 +112,12 @@ impl Operator {
 
 /// Where an expression finds a field's value or length.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slot {
+pub enum Variable {
     Value(usize),
     Length(usize),
 }
 
-impl Slot {
+impl Variable {
     pub fn field(self) -> usize {
         let (Self::Value(field) | Self::Length(field)) = self;
         field
@@ -131,7 +131,7 @@ impl Slot {
     }
 }
 
-/// What is known of every slot.
+/// What is known of every variable.
 pub struct Values(Vec<Interval>);
 
 impl Values {
@@ -139,19 +139,19 @@ impl Values {
         Self(vec![Interval::ANY; 2 * fields])
     }
 
-    pub fn get(&self, slot: Slot) -> Interval {
-        self.0[slot.index()]
+    pub fn get(&self, variable: Variable) -> Interval {
+        self.0[variable.index()]
     }
 
-    pub fn set(&mut self, slot: Slot, value: Interval) {
-        self.0[slot.index()] = value;
+    pub fn set(&mut self, variable: Variable, value: Interval) {
+        self.0[variable.index()] = value;
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Constant(i128),
-    Slot(Slot),
+    Variable(Variable),
     Binary(Operator, Box<(Expr, Expr)>),
 }
 
@@ -178,19 +178,19 @@ impl Expr {
     pub fn evaluate(&self, values: &Values) -> Interval {
         match self {
             Self::Constant(value) => Interval::point(*value),
-            Self::Slot(slot) => values.get(*slot),
+            Self::Variable(variable) => values.get(*variable),
             Self::Binary(operator, sides) => {
                 operator.apply(sides.0.evaluate(values), sides.1.evaluate(values))
             }
         }
     }
 
-    /// The slots that the expression reads, from left to right.
-    pub fn slots(&self) -> Vec<Slot> {
+    /// The variables that the expression reads, from left to right.
+    pub fn variables(&self) -> Vec<Variable> {
         match self {
             Self::Constant(_) => Vec::new(),
-            Self::Slot(slot) => vec![*slot],
-            Self::Binary(_, sides) => [sides.0.slots(), sides.1.slots()].concat(),
+            Self::Variable(variable) => vec![*variable],
+            Self::Binary(_, sides) => [sides.0.variables(), sides.1.variables()].concat(),
         }
     }
 }
@@ -216,8 +216,8 @@ impl Bounds {
         Interval::new(self.low.evaluate(values).low, self.high.evaluate(values).high)
     }
 
-    pub fn slots(&self) -> Vec<Slot> {
-        [self.low.slots(), self.high.slots()].concat()
+    pub fn variables(&self) -> Vec<Variable> {
+        [self.low.variables(), self.high.variables()].concat()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What makes values right for a field.
 
-use super::expr::{Interval, Slot, Values, decimal};
+use super::expr::{Interval, Values, Variable, decimal};
 use super::syntax::{Field, Notation, Order};
 
 impl Field {
@@ -21,61 +21,51 @@ impl Field {
             };
             format!("{}{position} is {}", self.name, self.spell(values[index]))
         };
+        let fault = |index: usize, why: &str| Err((index, format!("{}, {why}", describe(index))));
         let allowed = Interval::new(range.low, range.high + self.once().len() as i128);
         if let Some(index) = values.iter().position(|&value| !allowed.contains(value.into())) {
             let [low, high] = [range.low, range.high].map(|end| decimal(end, self.decimals()));
-            return Err((index, format!("{}, outside {low}..{high}", describe(index))));
+            return fault(index, &format!("outside {low}..{high}"));
         }
         if let Some(order) = self.order {
-            let breaks = |pair: &[i64]| {
-                if order == Order::Ascending { pair[0] > pair[1] } else { pair[0] < pair[1] }
+            let breaks = |pair: &[i64]| match order {
+                Order::Ascending => pair[0] > pair[1],
+                Order::Descending => pair[0] < pair[1],
             };
-            if let Some(index) = values.windows(2).position(breaks) {
-                return Err((
-                    index + 1,
-                    format!(
-                        "{}, out of order after {}",
-                        describe(index + 1),
-                        self.spell(values[index])
-                    ),
-                ));
+            if let Some(at) = values.windows(2).position(breaks) {
+                return fault(at + 1, &format!("out of order after {}", self.spell(values[at])));
             }
         }
         if self.distinct {
             let mut sorted: Vec<_> = values.iter().zip(0..).collect();
             sorted.sort_unstable();
-            if let Some(index) =
-                sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1).min()
-            {
-                return Err((index, format!("{}, which came before", describe(index))));
+            let equal = sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+            if let Some(index) = equal.map(|pair| pair[1].1).min() {
+                return fault(index, "which came before");
             }
         }
-        for (&letter, value) in
-            self.once().iter().zip((range.high as i64).saturating_add(1)..=i64::MAX)
-        {
-            let times = values.iter().filter(|&&other| other == value).count();
+        for (&letter, value) in self.once().iter().zip(range.high + 1..) {
+            let times = values.iter().filter(|&&other| value == other.into()).count();
             if times != 1 {
-                return Err((
-                    0,
-                    format!("{} holds {} {times} times, not once", self.name, letter as char),
-                ));
+                let (name, letter) = (&self.name, char::from(letter));
+                return Err((0, format!("{name} holds {letter} {times} times, not once")));
             }
         }
         if let [value] = *values {
-            known.set(Slot::Value(self.id), Interval::point(value.into()));
+            known.set(Variable::Value(self.id), Interval::point(value.into()));
         }
         for condition in &self.conditions {
-            let against = |subject| format!("{subject}, against {}", condition.text);
+            let against = || format!("against {}", condition.text);
             if condition.each || self.length.is_none() {
                 let breaks = |&value: &i64| {
-                    known.set(Slot::Value(self.id), Interval::point(value.into()));
+                    known.set(Variable::Value(self.id), Interval::point(value.into()));
                     !condition.holds(known)
                 };
                 if let Some(index) = values.iter().position(breaks) {
-                    return Err((index, against(describe(index))));
+                    return fault(index, &against());
                 }
             } else if !condition.holds(known) {
-                return Err((0, against(format!("{} has length {width}", self.name))));
+                return Err((0, format!("{} has length {width}, {}", self.name, against())));
             }
         }
         Ok(())

@@ -4,10 +4,13 @@
 //! interval forgets how one value depends on another. The same forecast refuses an impossible spec
 //! and steers the generator away from dead ends.
 
-use super::expr::{Expr, Interval, Slot, Values};
-use super::syntax::{Block, Field, Place, Repeat, Step, Syntax};
+use std::iter::zip;
 
-pub type Obstacle = (Place, &'static str);
+use super::expr::{Expr, Interval, Values, Variable};
+use super::syntax::{Block, Field, Kind, Place, Repeat, Step, Syntax};
+
+/// The step that cannot be taken, and why.
+type Result<T = (), E = (Place, &'static str)> = std::result::Result<T, E>;
 
 pub struct Forecast<'a> {
     syntax: &'a Syntax,
@@ -19,26 +22,26 @@ pub struct Forecast<'a> {
 }
 
 /// Finds a step that no input can take.
-pub fn check(syntax: &Syntax) -> Result<(), Obstacle> {
+pub fn check(syntax: &Syntax) -> Result {
     let values = &mut Values::new(syntax.fields.len());
     Forecast { syntax, values, totals: vec![0; syntax.sums.len()], strict: true }
         .block(&syntax.root)
 }
 
 impl<'a> Forecast<'a> {
-    /// A forecast overwrites only the slots of fields that are still to come.
+    /// A forecast overwrites only the variables of fields that are still to come.
     pub fn new(syntax: &'a Syntax, values: &'a mut Values, totals: Vec<i128>) -> Self {
         Self { syntax, values, totals, strict: false }
     }
 
-    pub fn block(&mut self, block: &Block) -> Result<(), Obstacle> {
+    pub fn block(&mut self, block: &Block) -> Result {
         self.steps(&block.steps)?;
         block.sums.iter().for_each(|&sum| self.totals[sum] = 0);
         Ok(())
     }
 
-    /// Runs `steps`, the first of which is a field whose slot is taken to lie in `choice`.
-    pub fn assuming(&mut self, choice: Interval, steps: &[(Place, Step)]) -> Result<(), Obstacle> {
+    /// Runs `steps`, the first of which is a field whose variable is taken to lie in `choice`.
+    pub fn assuming(&mut self, choice: Interval, steps: &[(Place, Step)]) -> Result {
         if let [(place, Step::Field(id)), rest @ ..] = steps {
             self.field(*place, &self.syntax.fields[*id], Some(choice))?;
             self.steps(rest)?;
@@ -46,7 +49,7 @@ impl<'a> Forecast<'a> {
         Ok(())
     }
 
-    fn steps(&mut self, steps: &[(Place, Step)]) -> Result<(), Obstacle> {
+    fn steps(&mut self, steps: &[(Place, Step)]) -> Result {
         for (place, step) in steps {
             match step {
                 Step::Field(id) => self.field(*place, &self.syntax.fields[*id], None)?,
@@ -58,12 +61,7 @@ impl<'a> Forecast<'a> {
         Ok(())
     }
 
-    fn field(
-        &mut self,
-        place: Place,
-        field: &Field,
-        choice: Option<Interval>,
-    ) -> Result<(), Obstacle> {
+    fn field(&mut self, place: Place, field: &Field, choice: Option<Interval>) -> Result {
         let (rows, mut length) = field.extent(self.values);
         let mut range = field.range.evaluate(self.values);
         match choice {
@@ -72,38 +70,28 @@ impl<'a> Forecast<'a> {
             None => {}
         }
         let count = capacity(field, rows, length, range).map_err(|reason| (place, reason))?;
-        if self.strict {
-            let beyond = |end: &Expr| {
-                let end = end.evaluate(self.values);
-                end.low > i64::MAX.into() || end.high < i64::MIN.into()
-            };
-            if beyond(&field.range.low) || beyond(&field.range.high) {
-                return Err((
-                    place,
-                    "its values, decimals included, must fit in 64 bits; write a longer number as a string",
-                ));
-            }
+        let is_beyond = |end: &Expr| {
+            let end = end.evaluate(self.values);
+            end.low > i64::MAX.into() || end.high < i64::MIN.into()
+        };
+        if self.strict && (is_beyond(&field.range.low) || is_beyond(&field.range.high)) {
+            let reason = "its values, decimals included, must fit in 64 bits; write a longer number as a string";
+            return Err((place, reason));
         }
-        self.values.set(Slot::Length(field.id), length.at_least(0));
-        self.values.set(Slot::Value(field.id), range);
+        self.values.set(Variable::Length(field.id), length.at_least(0));
+        self.values.set(Variable::Value(field.id), range);
         let applies = |each: bool| !each || count.low > 0 || self.strict;
-        if field
-            .conditions
-            .iter()
-            .any(|condition| applies(condition.each) && !condition.may_hold(self.values))
-        {
+        if field.conditions.iter().any(|it| applies(it.each) && !it.may_hold(self.values)) {
             return Err((place, "no value meets its condition"));
         }
-        for (index, sum) in
-            self.syntax.sums.iter().enumerate().filter(|(_, sum)| sum.after == field.id)
-        {
+        for (index, sum) in self.syntax.sums_after(field) {
             let terms = if sum.each { count } else { Interval::point(1) };
             self.add(index, sum.term.evaluate(self.values).times(terms).low)?;
         }
         Ok(())
     }
 
-    fn add(&mut self, index: usize, least: i128) -> Result<(), Obstacle> {
+    fn add(&mut self, index: usize, least: i128) -> Result {
         let sum = &self.syntax.sums[index];
         self.totals[index] = self.totals[index].saturating_add(least);
         if least >= 0 && self.totals[index] > sum.limit.evaluate(self.values).high {
@@ -112,12 +100,11 @@ impl<'a> Forecast<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, place: Place, repeat: &Repeat) -> Result<(), Obstacle> {
+    fn repeat(&mut self, place: Place, repeat: &Repeat) -> Result {
         let count = repeat.count.evaluate(self.values).at_least(0);
         if let Some(graph) = &repeat.graph {
-            graph
-                .capacity(graph.vertices.evaluate(self.values), count)
-                .map_err(|reason| (place, reason))?;
+            let vertices = graph.vertices.evaluate(self.values);
+            graph.capacity(vertices, count).map_err(|reason| (place, reason))?;
         }
         if count.is_empty() {
             return Err((place, "its count is negative, or its range is empty"));
@@ -136,20 +123,15 @@ impl<'a> Forecast<'a> {
     }
 
     /// The least that one round adds to each sum.
-    pub fn round(&mut self, repeat: &Repeat, count: Interval) -> Result<Vec<i128>, Obstacle> {
+    pub fn round(&mut self, repeat: &Repeat, count: Interval) -> Result<Vec<i128>> {
         if let Some(index) = repeat.index {
-            self.values.set(Slot::Value(index), Interval::new(1, count.high.max(1)));
+            self.values.set(Variable::Value(index), Interval::new(1, count.high.max(1)));
         }
         let before = self.totals.clone();
         let outcome = self.block(&repeat.body);
         let after = std::mem::replace(&mut self.totals, before);
-        outcome.map(|()| {
-            after
-                .iter()
-                .zip(&self.totals)
-                .map(|(after, before)| after.saturating_sub(*before))
-                .collect()
-        })
+        let added = zip(after, &self.totals).map(|(after, &before)| after.saturating_sub(before));
+        outcome.map(|()| added.collect())
     }
 
     /// At most how many different rounds there are of a block that has just been run.
@@ -159,41 +141,32 @@ impl<'a> Forecast<'a> {
             Step::Field(id) if self.syntax.fields[id].once().is_empty() => {
                 let (rows, length) = self.syntax.fields[id].extent(self.values);
                 let longest = rows.times(length).high.clamp(0, 128) as u32;
-                self.values
-                    .get(Slot::Value(id))
-                    .len()
-                    .max(1)
-                    .saturating_pow(longest)
-                    .saturating_mul(length.len())
+                let values = self.values.get(Variable::Value(id)).len().max(1);
+                values.saturating_pow(longest).saturating_mul(length.len())
             }
             _ => i128::MAX,
         };
         block.steps.iter().map(choices).fold(1, i128::saturating_mul)
     }
 
-    fn either(&mut self, kinds: &[(String, Block)]) -> Result<(), Obstacle> {
+    fn either(&mut self, kinds: &[Kind]) -> Result {
         let before = self.totals.clone();
         let (mut least, mut obstacle) = (None::<Vec<i128>>, None);
         for (_, kind) in kinds {
             match self.block(kind) {
                 Ok(()) => {
                     let least = least.get_or_insert_with(|| self.totals.clone());
-                    least
-                        .iter_mut()
-                        .zip(&self.totals)
-                        .for_each(|(least, total)| *least = *total.min(least));
+                    zip(least, &self.totals).for_each(|(least, total)| *least = *total.min(least));
                 }
                 Err(found) => obstacle = Some(found),
             }
             self.totals.clone_from(&before);
         }
         match (least, obstacle) {
-            (least, Some(obstacle)) if self.strict || least.is_none() => Err(obstacle),
-            (least, _) => {
-                self.totals = least.unwrap_or(before);
-                Ok(())
-            }
+            (least, Some(obstacle)) if self.strict || least.is_none() => return Err(obstacle),
+            (least, _) => self.totals = least.unwrap_or(before),
         }
+        Ok(())
     }
 }
 

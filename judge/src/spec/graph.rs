@@ -80,31 +80,20 @@ pub struct EdgeCheck<'a> {
 
 impl<'a> EdgeCheck<'a> {
     pub fn new(graph: &'a Graph, vertices: usize) -> Self {
-        Self {
-            graph,
-            vertices,
-            edges: Vec::new(),
-            seen: HashSet::new(),
-            components: Components::new(vertices),
-        }
+        let components = Components::new(vertices);
+        Self { graph, vertices, edges: Vec::new(), seen: HashSet::new(), components }
     }
 
     /// Takes an edge, with its ends numbered as in the input.
     pub fn add(&mut self, [u, v]: [i64; 2]) -> Result<(), String> {
-        let graph = self.graph;
-        let last = graph.first + self.vertices as i64 - 1;
-        if graph.parents && !(graph.first..v).contains(&u) {
-            return Err(format!(
-                "the parent of vertex {v} is {u}, outside {}..{}",
-                graph.first,
-                v - 1
-            ));
-        } else if let Some(vertex) =
-            [u, v].into_iter().find(|vertex| !(graph.first..=last).contains(vertex))
-        {
-            return Err(format!("vertex {vertex} is outside {}..{last}", graph.first));
+        let (graph, first) = (self.graph, self.graph.first);
+        let last = first + self.vertices as i64 - 1;
+        if graph.parents && !(first..v).contains(&u) {
+            return Err(format!("the parent of vertex {v} is {u}, outside {first}..{}", v - 1));
+        } else if let Some(end) = [u, v].iter().find(|end| !(first..=last).contains(end)) {
+            return Err(format!("vertex {end} is outside {first}..{last}"));
         }
-        let edge = ((u - graph.first) as usize, (v - graph.first) as usize);
+        let edge = ((u - first) as usize, (v - first) as usize);
         let fault = if u == v && (graph.simple || graph.acyclic) {
             "is a loop"
         } else if graph.simple && !self.seen.insert(graph.key(edge)) {
@@ -124,10 +113,8 @@ impl<'a> EdgeCheck<'a> {
             && let Some(apart) =
                 (1..self.vertices).find(|&v| self.components.root(v) != self.components.root(0))
         {
-            return Err(format!(
-                "the graph is not connected: no path joins {first} and {}",
-                apart as i64 + first
-            ));
+            let apart = apart as i64 + first;
+            return Err(format!("the graph is not connected: no path joins {first} and {apart}"));
         }
         if self.graph.acyclic && self.graph.directed && self.has_directed_cycle() {
             return Err("the graph has a cycle".to_owned());

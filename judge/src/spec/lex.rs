@@ -1,42 +1,14 @@
 //! Splits a spec into lines of tokens.
 
-use super::syntax::{Error, Place};
+use super::syntax::{Error, Place, Result};
 
 /// Keeps expressions shallow enough for recursion.
 const MAX_TOKENS_IN_LINE: usize = 200;
 pub const MAX_DECIMALS: u32 = 18;
 
 /// Longest first. Signs that are pasted from a statement mean what they look like.
-const SYMBOLS: [(&str, &str); 28] = [
-    ("..", ".."),
-    ("<=", "<="),
-    (">=", ">="),
-    ("==", "="),
-    ("!=", "!="),
-    ("**", "^"),
-    ("≤", "<="),
-    ("≥", ">="),
-    ("≠", "!="),
-    ("·", "*"),
-    ("⋅", "*"),
-    ("×", "*"),
-    ("−", "-"),
-    ("<", "<"),
-    (">", ">"),
-    ("=", "="),
-    ("+", "+"),
-    ("-", "-"),
-    ("*", "*"),
-    ("/", "/"),
-    ("%", "%"),
-    ("^", "^"),
-    ("(", "("),
-    (")", ")"),
-    ("[", "["),
-    ("]", "]"),
-    (",", ","),
-    (":", ":"),
-];
+const SYMBOLS: &str = ".. <= >= == != ** ≤  ≥  ≠  · ⋅ × − < > = + - * / % ^ ( ) [ ] , :";
+const MEANING: &str = ".. <= >= =  != ^  <= >= != * * * - < > = + - * / % ^ ( ) [ ] , :";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {
@@ -60,25 +32,25 @@ pub struct Line<'a> {
     pub next: usize,
 }
 
-pub fn lines(source: &str) -> Result<Vec<Line<'_>>, Error> {
+pub fn lines(source: &str) -> Result<Vec<Line<'_>>> {
     let lines = source.lines().zip(1..).map(|(text, number)| Line::new(text, number));
     lines.filter(|line| !line.as_ref().is_ok_and(Line::at_end)).collect()
 }
 
 impl<'a> Line<'a> {
-    fn new(text: &'a str, number: usize) -> Result<Self, Error> {
+    fn new(text: &'a str, number: usize) -> Result<Self> {
         let mut rest = text.trim_start();
         let indent = &text[..text.len() - rest.len()];
         let mut line = Self { number, text, indent, tokens: Vec::new(), next: 0 };
         while !rest.is_empty() && !rest.starts_with('#') {
             let offset = text.len() - rest.len();
-            if line.tokens.len() == MAX_TOKENS_IN_LINE {
-                return Err(line
-                    .place_of(offset)
-                    .error(format!("a line holds at most {MAX_TOKENS_IN_LINE} tokens")));
+            let (token, length) = match line.tokens.len() {
+                MAX_TOKENS_IN_LINE => {
+                    Err(format!("a line holds at most {MAX_TOKENS_IN_LINE} tokens"))
+                }
+                _ => token(rest),
             }
-            let (token, length) =
-                token(rest).map_err(|message| line.place_of(offset).error(message))?;
+            .map_err(|message| line.place_of(offset).error(message))?;
             line.tokens.push((offset, token));
             rest = rest[length..].trim_start();
         }
@@ -110,9 +82,7 @@ impl<'a> Line<'a> {
     /// Whether the next token ends a number such as `200,000`.
     pub fn is_at_thousands(&self) -> bool {
         let (before, after) = self.text.split_at(self.tokens[self.next].0);
-        before
-            .strip_suffix(',')
-            .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()))
+        matches!(before.as_bytes(), [.., b'0'..=b'9', b','])
             && after.bytes().take_while(u8::is_ascii_digit).count() == 3
     }
 
@@ -122,11 +92,15 @@ impl<'a> Line<'a> {
         found
     }
 
-    pub fn expect(&mut self, word: &str) -> Result<(), Error> {
+    pub fn expect(&mut self, word: &str) -> Result<()> {
         if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
     }
 
-    pub fn name(&mut self) -> Result<&'a str, Error> {
+    pub fn expect_end(&self) -> Result<()> {
+        if self.at_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
+    pub fn name(&mut self) -> Result<&'a str> {
         match self.peek(0) {
             Token::Word(name) if name.starts_with(is_name_part) => {
                 self.next += 1;
@@ -136,14 +110,14 @@ impl<'a> Line<'a> {
         }
     }
 
-    pub fn quoted(&mut self, what: &str) -> Result<&'a str, Error> {
+    pub fn quoted(&mut self, what: &str) -> Result<&'a str> {
         let Token::Quoted(text) = self.peek(0) else { return Err(self.expected(what)) };
         self.next += 1;
         Ok(text)
     }
 
     /// A whole number from 0 to `max`, written out.
-    pub fn small_number(&mut self, max: u32) -> Result<u32, Error> {
+    pub fn small_number(&mut self, max: u32) -> Result<u32> {
         match self.peek(0) {
             Token::Number { units, decimals: 0 } if units <= max.into() => {
                 self.next += 1;
@@ -169,6 +143,7 @@ fn is_name_part(c: char) -> bool {
 /// The token that `text` starts with, and its length.
 fn token(text: &str) -> Result<(Token<'_>, usize), String> {
     let first = text.chars().next().unwrap_or_default();
+    let mut symbols = SYMBOLS.split_whitespace().zip(MEANING.split_whitespace());
     if first.is_ascii_digit() {
         number(text)
     } else if is_name_part(first) {
@@ -181,9 +156,7 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
             Some(c) => Err(format!("this text holds {c:?}, which is invisible or not UTF-8")),
             None => Ok((Token::Quoted(quoted), length + 2)),
         }
-    } else if let Some((written, meant)) =
-        SYMBOLS.iter().find(|(written, _)| text.starts_with(written))
-    {
+    } else if let Some((written, meant)) = symbols.find(|(written, _)| text.starts_with(written)) {
         Ok((Token::Word(meant), written.len()))
     } else {
         Err(format!("unexpected {first:?}; text that the input holds goes in quotes"))
@@ -196,12 +169,9 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
         from + text[from..].bytes().take_while(|b| b.is_ascii_digit() || *b == b'_').count()
     };
     let part_end = |from: usize, marks: &[&str]| {
-        let is_next = |mark: &&&str| {
-            text[from..]
-                .strip_prefix(**mark)
-                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        };
-        marks.iter().find(is_next).map_or(from, |mark| digits_end(from + mark.len()))
+        let mut rests = marks.iter().filter_map(|mark| text[from..].strip_prefix(mark));
+        let digits = rests.find(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        digits.map_or(from, |digits| digits_end(text.len() - digits.len()))
     };
     let whole = digits_end(0);
     let fraction = part_end(whole, &["."]);

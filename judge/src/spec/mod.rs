@@ -21,23 +21,16 @@ mod walk;
 
 use anyhow::{Result, anyhow};
 
+pub use generate::{Generated, LARGEST};
 use reduce::Oracle;
-use syntax::{Error, Syntax};
-
-/// The size at which every count is as high as the spec allows.
-pub const LARGEST: u64 = u64::MAX;
+use syntax::{Error, Place, Syntax};
+use walk::Violation;
 
 pub struct Spec {
     /// What messages call the file.
     name: String,
     source: String,
     syntax: Syntax,
-}
-
-pub struct Generated {
-    pub input: Vec<u8>,
-    /// The shapes that went into it, such as `a descending`.
-    pub shapes: Vec<String>,
 }
 
 impl Spec {
@@ -57,16 +50,10 @@ impl Spec {
 
     /// Says which line of `input` breaks which constraint, if any does.
     pub fn check(&self, input: &[u8]) -> Result<(), String> {
-        read::check(&self.syntax, input).map_err(|violation| {
-            let Error { place, message } = violation.error;
+        read::check(&self.syntax, input).map_err(|Violation { line, error }| {
+            let (name, Error { place, message }) = (&self.name, error);
             let constraint = excerpt(&self.source, place.line);
-            format!(
-                "line {}: {message} ({}:{}: {})",
-                violation.line,
-                self.name,
-                place.line,
-                constraint.trim()
-            )
+            format!("line {line}: {message} ({name}:{}: {})", place.line, constraint.trim())
         })
     }
 
@@ -88,11 +75,7 @@ fn excerpt(source: &str, line: usize) -> String {
 }
 
 fn point_at(name: &str, source: &str, Error { place, message }: Error) -> anyhow::Error {
-    let (line, column) = (place.line, place.column);
-    let message = message.replace(char::is_control, " ");
-    anyhow!(
-        "{name}:{line}:{column}: {message}\n    {}\n    {}^",
-        excerpt(source, line),
-        " ".repeat(column - 1)
-    )
+    let (Place { line, column }, message) = (place, message.replace(char::is_control, " "));
+    let (text, indent) = (excerpt(source, line), " ".repeat(column - 1));
+    anyhow!("{name}:{line}:{column}: {message}\n    {text}\n    {indent}^")
 }

@@ -5,8 +5,8 @@
 
 use super::expr::Interval;
 use super::graph::Edge;
-use super::syntax::{Block, Field, Graph, Notation, Repeat, Syntax};
-use super::walk::{Request, Source, State, Violation, Walk};
+use super::syntax::{Field, Graph, Kind, Notation, Repeat, Syntax};
+use super::walk::{Request, Size, Source, State, Violation, Walk};
 
 /// One answer that the input gave to the walk.
 pub enum Entry {
@@ -42,15 +42,7 @@ pub fn check(syntax: &Syntax, input: &[u8]) -> Result<(), Violation> {
 
 fn walk(syntax: &Syntax, input: &[u8], keeps_rounds: bool) -> Result<Reading, Violation> {
     let rest = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
-    let mut reader = Reader {
-        line: b"",
-        rest: Some(rest),
-        number: 0,
-        failed_in_grid: false,
-        keeps_rounds,
-        entries: Vec::new(),
-        repeats: Vec::new(),
-    };
+    let mut reader = Reader { rest, keeps_rounds, ..Reader::default() };
     reader.advance();
     let mut walk = Walk::new(syntax, reader);
     let outcome = walk.run();
@@ -67,19 +59,18 @@ fn walk(syntax: &Syntax, input: &[u8], keeps_rounds: bool) -> Result<Reading, Vi
                 reader.advance();
             }
             let place = syntax.root.steps.last().expect("a spec has a step").0;
-            Err(Violation {
-                line: reader.number,
-                error: place.error(reader.expected("the end of the input")),
-            })
+            let error = place.error(reader.expected("the end of the input"));
+            Err(Violation { line: reader.number, error })
         }
     }
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     /// What is left of the current line.
     line: &'a [u8],
-    /// The lines after it; none once the current line is past the end.
-    rest: Option<&'a [u8]>,
+    /// The lines after it.
+    rest: &'a [u8],
     number: usize,
     failed_in_grid: bool,
     keeps_rounds: bool,
@@ -90,16 +81,13 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn advance(&mut self) {
-        let rest = self.rest.unwrap_or_default();
-        (self.line, self.rest) = match memchr::memchr(b'\n', rest) {
-            Some(end) => (&rest[..end], Some(&rest[end + 1..])),
-            None => (rest, None),
-        };
+        let end = memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |end| end + 1);
+        (self.line, self.rest) = self.rest.split_at(end);
         self.number += 1;
     }
 
     fn at_end(&self) -> bool {
-        self.peek().is_none() && self.rest.unwrap_or_default().trim_ascii_start().is_empty()
+        self.peek().is_none() && self.rest.trim_ascii_start().is_empty()
     }
 
     fn peek(&self) -> Option<&'a [u8]> {
@@ -109,7 +97,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the next token if `parse` understands it.
-    fn take<T>(&mut self, parse: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+    fn take<T>(&mut self, parse: impl FnOnce(&'a [u8]) -> Option<T>) -> Option<T> {
         let token = self.peek()?;
         let value = parse(token)?;
         self.line = &self.line.trim_ascii_start()[token.len()..];
@@ -126,61 +114,49 @@ impl<'a> Reader<'a> {
         format!("expected {what}, found {found}")
     }
 
-    fn row(
+    fn string(
         &mut self,
-        field: &Field,
+        name: &str,
+        alphabet: &[u8],
         length: Interval,
-        values: &mut Vec<i64>,
-    ) -> Result<(), String> {
-        let (name, start) = (&field.name, values.len());
-        if let Notation::Letters { alphabet, .. } = &field.notation {
-            if length.high == 0 || length.low == 0 && self.peek().is_none() {
-                return Ok(());
-            }
-            let token = self
-                .take(|token| Some(token.to_vec()))
-                .ok_or_else(|| self.expected(&format!("the string {name}")))?;
-            if length.is_point() && token.len() as i128 != length.low {
-                return Err(format!("{name} has {} letters here, not {}", token.len(), length.low));
-            }
-            for letter in token {
-                let index = memchr::memchr(letter, alphabet);
-                values.push(
-                    index
-                        .ok_or_else(|| format!("{name} may not hold `{}`", letter.escape_ascii()))?
-                        as i64,
-                );
-            }
-            return Ok(());
+    ) -> Result<Vec<i64>, String> {
+        if length.high == 0 || length.low == 0 && self.peek().is_none() {
+            return Ok(Vec::new());
         }
-        while if length.is_point() {
-            ((values.len() - start) as i128) < length.low
-        } else {
-            self.peek().is_some()
-        } {
-            let value = self.take(|token| match &field.notation {
-                Notation::Words(words) => {
-                    words.iter().position(|word| word.as_bytes() == token).map(|index| index as i64)
-                }
-                _ => number(token, field.decimals()),
-            });
-            values.push(value.ok_or_else(|| {
-                let kind = match &field.notation {
-                    Notation::Words(words) => format!("`{}`", words.join("` or `")),
-                    Notation::Number { decimals: decimals @ 1.. } => {
-                        format!("a number with at most {decimals} decimals")
-                    }
-                    _ => "a 64-bit integer".to_owned(),
+        let token = self.take(Some).ok_or_else(|| self.expected(&format!("the string {name}")))?;
+        if length.is_point() && token.len() as i128 != length.low {
+            return Err(format!("{name} has {} letters here, not {}", token.len(), length.low));
+        }
+        let value = |letter: &u8| match memchr::memchr(*letter, alphabet) {
+            Some(index) => Ok(index as i64),
+            None => Err(format!("{name} may not hold `{}`", letter.escape_ascii())),
+        };
+        token.iter().map(value).collect()
+    }
+
+    fn row(&mut self, field: &Field, length: Interval) -> Result<Vec<i64>, String> {
+        if let Notation::Letters { alphabet, .. } = &field.notation {
+            return self.string(&field.name, alphabet, length);
+        }
+        let parse = |token: &[u8]| match &field.notation {
+            Notation::Words(words) => {
+                Some(words.iter().position(|it| it.as_bytes() == token)? as i64)
+            }
+            _ => number(token, field.decimals()),
+        };
+        let (mut values, stated) = (Vec::new(), length.is_point().then_some(length.low as usize));
+        while stated.map_or_else(|| self.peek().is_some(), |length| values.len() < length) {
+            values.push(self.take(parse).ok_or_else(|| {
+                let kind = match (&field.notation, field.decimals()) {
+                    (Notation::Words(words), _) => one_of(words),
+                    (_, 0) => "a 64-bit integer".to_owned(),
+                    (_, decimals) => format!("a number with at most {decimals} decimals"),
                 };
-                let position = if field.length.is_some() {
-                    format!("[{}]", values.len() - start + 1)
-                } else {
-                    String::new()
-                };
-                self.expected(&format!("{name}{position} ({kind})"))
+                let position = field.length.as_ref().map(|_| format!("[{}]", values.len() + 1));
+                self.expected(&format!("{}{} ({kind})", field.name, position.unwrap_or_default()))
             })?);
         }
-        Ok(())
+        Ok(values)
     }
 
     fn rounds(&mut self) -> &mut Rounds {
@@ -197,7 +173,7 @@ impl Source for Reader<'_> {
         let mut values = Vec::new();
         for _ in 0..rows {
             self.failed_in_grid = field.rows.is_some();
-            self.row(field, length, &mut values)?;
+            values.extend(self.row(field, length)?);
             if field.rows.is_some() {
                 self.end_line()?;
             }
@@ -207,29 +183,18 @@ impl Source for Reader<'_> {
         Ok(values)
     }
 
-    fn kind(&mut self, kinds: &[(String, Block)], _: &mut State) -> Result<usize, String> {
-        let keys = || kinds.iter().map(|(key, _)| key.as_str());
+    fn kind(&mut self, kinds: &[Kind], _: &mut State) -> Result<usize, String> {
+        let keys = || kinds.iter().map(|(key, _)| key);
         let kind = keys().position(|key| self.peek() == Some(key.as_bytes()));
-        let kind = kind.ok_or_else(|| {
-            self.expected(&format!("`{}`", keys().collect::<Vec<_>>().join("` or `")))
-        })?;
+        let kind = kind.ok_or_else(|| self.expected(&one_of(keys())))?;
         self.entries.push(Entry::Kind(kind));
         Ok(kind)
     }
 
-    fn enter(
-        &mut self,
-        _: &Repeat,
-        count: Interval,
-        vertices: usize,
-        _: &mut State,
-    ) -> Result<(), String> {
+    fn enter(&mut self, _: &Repeat, (count, vertices): Size, _: &mut State) -> Result<(), String> {
         self.repeats.push((self.entries.len(), count));
-        self.entries.push(Entry::Rounds(Rounds {
-            is_open: !count.is_point(),
-            vertices,
-            ..Rounds::default()
-        }));
+        let is_open = !count.is_point();
+        self.entries.push(Entry::Rounds(Rounds { is_open, vertices, ..Rounds::default() }));
         Ok(())
     }
 
@@ -279,6 +244,10 @@ impl Source for Reader<'_> {
     }
 }
 
+fn one_of<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| format!("`{word}`"))).join(" or ")
+}
+
 /// A plain decimal in units of `10^-decimals`: no `+`, no exponent, no leading zeros, no `-0`.
 fn number(token: &[u8], decimals: u32) -> Option<i64> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
@@ -291,10 +260,8 @@ fn number(token: &[u8], decimals: u32) -> Option<i64> {
         return None;
     }
     let mut units = 0_i128;
-    for part in [whole, fraction] {
-        for &digit in part {
-            units = units * 10 + i128::from(digit.is_ascii_digit().then(|| digit - b'0')?);
-        }
+    for &digit in whole.iter().chain(fraction) {
+        units = units * 10 + i128::from(digit.is_ascii_digit().then(|| digit - b'0')?);
     }
     units *= 10_i128.pow(decimals - fraction.len() as u32);
     match (digits.len() < token.len(), units) {

@@ -7,11 +7,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::expr::{Interval, Slot};
+use super::expr::{Interval, Variable};
 use super::graph::{Components, Edge};
 use super::read::{Entry, Rounds};
-use super::syntax::{Block, Graph, Repeat, Syntax};
-use super::walk::{Request, Source, State, Walk};
+use super::syntax::{Graph, Kind, Repeat, Syntax};
+use super::walk::{Request, Size, Source, State, Walk};
 
 #[derive(Clone, Default)]
 pub struct Edit {
@@ -94,11 +94,8 @@ impl<'a> Replay<'a> {
     /// Which of `old` things go so that `new` stay: those at the cut, or as near as can be.
     fn gone(&self, old: usize, new: usize) -> Range<usize> {
         let surplus = old.saturating_sub(new);
-        let start =
-            self.edit.cut.as_ref().map_or(old, |cut| {
-                cut.gone.start.saturating_mul((surplus / cut.gone.len()).max(1))
-            });
-        let start = start.min(old - surplus);
+        let at = |cut: &Cut| cut.gone.start.saturating_mul((surplus / cut.gone.len()).max(1));
+        let start = self.edit.cut.as_ref().map_or(old, at).min(old - surplus);
         start..start + surplus
     }
 
@@ -167,10 +164,9 @@ impl Source for Replay<'_> {
                 && !columns_gone.contains(&(index % old_width))
             {
                 let stands_once = !field.once().is_empty() && !range.contains(value.into());
-                let moved = if edited.is_some() {
-                    value.into()
-                } else {
-                    self.renumbered(value, *old_range, range)
+                let moved = match edited {
+                    Some(_) => value.into(),
+                    None => self.renumbered(value, *old_range, range),
                 };
                 values.push(if stands_once { value } else { range.nearest(moved) as i64 });
             }
@@ -181,24 +177,19 @@ impl Source for Replay<'_> {
         Ok(values)
     }
 
-    fn kind(&mut self, _: &[(String, Block)], _: &mut State) -> Result<usize, String> {
+    fn kind(&mut self, _: &[Kind], _: &mut State) -> Result<usize, String> {
         if let (_, Entry::Kind(kind)) = self.take() { Ok(*kind) } else { Err(DEAD_END) }
     }
 
-    fn enter(
-        &mut self,
-        repeat: &Repeat,
-        count: Interval,
-        vertices: usize,
-        _: &mut State,
-    ) -> Result<(), String> {
+    fn enter(&mut self, repeat: &Repeat, size: Size, _: &mut State) -> Result<(), String> {
+        let (count, vertices) = size;
         let (entry, Entry::Rounds(old)) = self.take() else { return Err(DEAD_END) };
         let (&end, starts) = old.starts.split_last().ok_or(DEAD_END)?;
         let (mut starts, mut edges) = (starts.to_vec(), Vec::new());
         if let Some(graph) = &repeat.graph {
             (starts, edges) = self.smaller_graph(graph, old, vertices).into_iter().unzip();
             let change = edges.len() as i64 - count.low as i64;
-            if let [Slot::Value(field)] = repeat.count.low.slots()[..]
+            if let [Variable::Value(field)] = repeat.count.low.variables()[..]
                 && self.may_correct
                 && vertices < old.vertices
                 && change != 0

@@ -2,20 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::read::{Entry, read};
+use super::read::{Entry, Reading, read};
 use super::reduce::{Oracle, READABLE_BYTES, Smallest, lower, remove_runs};
 use super::replay::{Cut, Edit, replay};
 use super::syntax::{Field, Notation, Role, Syntax};
 
 /// Returns `input` itself if it does not meet the spec or nothing smaller fails.
 pub fn shrink(syntax: &Syntax, input: &[u8], oracle: &mut dyn Oracle) -> Vec<u8> {
-    let Ok(reading) = read(syntax, input) else { return input.to_vec() };
-    let mut shrinker = Shrinker {
-        syntax,
-        entries: reading.entries,
-        smallest: Smallest::new(reading.text, oracle),
-        steps: 0,
-    };
+    let Ok(Reading { entries, text }) = read(syntax, input) else { return input.to_vec() };
+    let mut shrinker =
+        Shrinker { syntax, entries, smallest: Smallest::new(text, oracle), steps: 0 };
     loop {
         let before = shrinker.steps;
         shrinker.cut_counts();
@@ -86,10 +82,8 @@ impl<'a> Shrinker<'a> {
             if let Some(total) = self.count(entry) {
                 remove_runs(total, |gone, total| {
                     [true, false].into_iter().any(|renumber| {
-                        self.attempt(Edit {
-                            cut: Some(Cut { entry, total, gone: gone.clone(), renumber }),
-                            ..Edit::default()
-                        })
+                        let cut = Some(Cut { entry, total, gone: gone.clone(), renumber });
+                        self.attempt(Edit { cut, ..Edit::default() })
                     })
                 });
             }
@@ -109,23 +103,12 @@ impl<'a> Shrinker<'a> {
     fn change_all(&mut self, chosen: impl Fn(&Field) -> bool, change: impl Fn(i64) -> i64) -> bool {
         let changed = |entry| {
             let (field, values) = self.data(entry).filter(|(field, _)| chosen(field))?;
-            let ordinary = if let Notation::Letters { ordinary, .. } = field.notation {
-                ordinary as i64 - 1
-            } else {
-                i64::MAX
-            };
-            Some((
-                entry,
-                values
-                    .iter()
-                    .map(|&value| if value > ordinary { value } else { change(value) })
-                    .collect(),
-            ))
+            let stands_once = |value: i64| matches!(field.notation, Notation::Letters { ordinary, .. } if value >= ordinary as i64);
+            let changed = |&value: &i64| if stands_once(value) { value } else { change(value) };
+            Some((entry, values.iter().map(changed).collect()))
         };
-        self.attempt(Edit {
-            values: (0..self.entries.len()).filter_map(changed).collect(),
-            cut: None,
-        })
+        let values = (0..self.entries.len()).filter_map(changed).collect();
+        self.attempt(Edit { values, cut: None })
     }
 
     /// Changes that keep the order and the ties among values: for all fields at once, then for each.

@@ -1,6 +1,6 @@
 //! A parsed spec: the steps that an input takes, with every name resolved.
 
-use super::expr::{Bounds, Expr, Interval, Slot, Values};
+use super::expr::{Bounds, Expr, Interval, Values, Variable};
 
 /// A position in the spec, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,13 @@ impl Place {
     pub fn error(self, message: impl Into<String>) -> Error {
         Error { place: self, message: message.into() }
     }
+
+    pub fn ensure(self, holds: bool, message: impl Into<String>) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.error(message)) }
+    }
 }
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, and the part of the spec that says so.
 #[derive(Debug)]
@@ -30,7 +36,13 @@ pub struct Syntax {
     pub has_open_counts: bool,
 }
 
-#[derive(Default)]
+impl Syntax {
+    /// The sums that get a term when `field` is complete, each with its index.
+    pub fn sums_after(&self, field: &Field) -> impl Iterator<Item = (usize, &Sum)> {
+        self.sums.iter().enumerate().filter(|(_, sum)| sum.after == field.id)
+    }
+}
+
 pub struct Block {
     pub steps: Vec<(Place, Step)>,
     /// The sums that run over one pass of this block.
@@ -55,9 +67,11 @@ pub enum Step {
     Edge,
     EndLine,
     Repeat(Repeat),
-    /// Kinds of line, each known by the literal that it starts with.
-    Either(Vec<(String, Block)>),
+    Either(Vec<Kind>),
 }
+
+/// A kind of line, known by the literal that it starts with.
+pub type Kind = (String, Block);
 
 /// A named part of the input: one value, an array, a string or a grid.
 #[derive(Clone)]
@@ -77,9 +91,9 @@ pub struct Field {
 }
 
 impl Field {
-    /// The slot that later steps can read: a single value, or else a length.
-    pub fn slot(&self) -> Slot {
-        if self.length.is_some() { Slot::Length(self.id) } else { Slot::Value(self.id) }
+    /// The variable that later steps can read: a single value, or else a length.
+    pub fn variable(&self) -> Variable {
+        if self.length.is_some() { Variable::Length(self.id) } else { Variable::Value(self.id) }
     }
 
     pub fn decimals(&self) -> u32 {
@@ -116,7 +130,7 @@ pub enum Order {
     Descending,
 }
 
-/// What a field's slot does to the size of the input.
+/// What a field's variable does to the size of the input.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Role {
     Value,
@@ -172,7 +186,7 @@ impl Sum {
             return self.term.evaluate(values).high;
         }
         let terms = elements.iter().map(|&element| {
-            values.set(Slot::Value(self.after), Interval::point(element.into()));
+            values.set(Variable::Value(self.after), Interval::point(element.into()));
             self.term.evaluate(values).high
         });
         terms.fold(0, i128::saturating_add)
@@ -187,6 +201,12 @@ pub struct Repeat {
     pub until: Vec<String>,
     pub graph: Option<Graph>,
     pub body: Block,
+}
+
+impl Repeat {
+    pub fn new(count: Bounds, body: Block) -> Self {
+        Self { count, index: None, distinct: false, until: Vec::new(), graph: None, body }
+    }
 }
 
 /// What the edges of a repeat form. A tree is a connected graph with one edge fewer than vertices.

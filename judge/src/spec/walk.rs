@@ -5,10 +5,11 @@
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::mem;
 
-use super::expr::{Interval, Slot, Values, decimal};
+use super::expr::{Interval, Values, Variable, decimal};
 use super::graph::EdgeCheck;
-use super::syntax::{Block, Error, Field, Graph, Notation, Place, Repeat, Step, Syntax};
+use super::syntax::{Block, Error, Field, Graph, Kind, Notation, Place, Repeat, Step, Syntax};
 
 /// The most values, letters and lines in one input.
 pub const MAX_VALUES: usize = 30_000_000;
@@ -30,19 +31,16 @@ pub struct Request<'a> {
     pub steps: &'a [(Place, Step)],
 }
 
+/// How many rounds a repeat may have, and how many vertices if it is a graph.
+pub type Size = (Interval, usize);
+
 /// Where the values of an input come from. An error is a message for the current step.
 pub trait Source {
     /// The field's values, row by row.
     fn values(&mut self, request: Request, state: &mut State) -> Result<Vec<i64>, String>;
-    fn kind(&mut self, kinds: &[(String, Block)], state: &mut State) -> Result<usize, String>;
-    /// Starts a repeat. `vertices` is 0 unless it is a graph.
-    fn enter(
-        &mut self,
-        repeat: &Repeat,
-        count: Interval,
-        vertices: usize,
-        state: &mut State,
-    ) -> Result<(), String>;
+    fn kind(&mut self, kinds: &[Kind], state: &mut State) -> Result<usize, String>;
+    /// Starts a repeat.
+    fn enter(&mut self, repeat: &Repeat, size: Size, state: &mut State) -> Result<(), String>;
     /// Starts the innermost repeat's next round, or ends that repeat.
     fn next_round(&mut self, repeat: &Repeat, done: usize) -> bool;
     /// The ends of the current graph's edge number `index`, as the input numbers them.
@@ -85,18 +83,9 @@ pub struct Walk<'a, S> {
 
 impl<'a, S: Source> Walk<'a, S> {
     pub fn new(syntax: &'a Syntax, source: S) -> Self {
-        let state =
-            State { values: Values::new(syntax.fields.len()), totals: vec![0; syntax.sums.len()] };
-        Self {
-            syntax,
-            source,
-            state,
-            text: Vec::new(),
-            work: 0,
-            line: 1,
-            graph: None,
-            excess: vec![None; syntax.sums.len()],
-        }
+        let (sums, values) = (syntax.sums.len(), Values::new(syntax.fields.len()));
+        let (state, excess) = (State { values, totals: vec![0; sums] }, vec![None; sums]);
+        Self { syntax, source, state, text: Vec::new(), work: 0, line: 1, graph: None, excess }
     }
 
     pub fn run(&mut self) -> Result<(), Violation> {
@@ -123,16 +112,14 @@ impl<'a, S: Source> Walk<'a, S> {
             outcome.map_err(|message| self.fault(*place, message))?;
         }
         for &index in &block.sums {
-            let (sum, total) =
-                (&self.syntax.sums[index], std::mem::take(&mut self.state.totals[index]));
-            let (limit, line) =
-                (sum.limit.evaluate(&self.state.values).low, self.excess[index].take());
+            let (sum, total) = (&self.syntax.sums[index], mem::take(&mut self.state.totals[index]));
+            let limit = sum.limit.evaluate(&self.state.values).low;
+            let line = self.excess[index].take().unwrap_or(self.line);
             if total > limit {
                 let [total, limit] = [total, limit].map(|value| decimal(value, sum.decimals));
-                let error = sum
-                    .place
-                    .error(format!("the sum of {} comes to {total}, more than {limit}", sum.text));
-                return Err(Violation { line: line.unwrap_or(self.line), error });
+                let message =
+                    format!("the sum of {} comes to {total}, more than {limit}", sum.text);
+                return Err(Violation { line, error: sum.place.error(message) });
             }
         }
         Ok(())
@@ -188,7 +175,7 @@ impl<'a, S: Source> Walk<'a, S> {
             return Err(format!("{} has length {width}, not {}", field.name, count_span(length)));
         }
         self.spend(width - length.low)?;
-        self.state.values.set(Slot::Length(field.id), Interval::point(width));
+        self.state.values.set(Variable::Length(field.id), Interval::point(width));
         if let Err((index, message)) =
             field.check(&values, range, width as usize, &mut self.state.values)
         {
@@ -206,13 +193,10 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     fn add_to_sums(&mut self, field: &Field, values: &[i64]) {
-        for (index, sum) in
-            self.syntax.sums.iter().enumerate().filter(|(_, sum)| sum.after == field.id)
-        {
-            let total = self.state.totals[index]
-                .saturating_add(sum.added_by(values, &mut self.state.values));
-            self.state.totals[index] = total;
-            let over = total > sum.limit.evaluate(&self.state.values).low;
+        let State { values: known, totals } = &mut self.state;
+        for (index, sum) in self.syntax.sums_after(field) {
+            totals[index] = totals[index].saturating_add(sum.added_by(values, known));
+            let over = totals[index] > sum.limit.evaluate(known).low;
             self.excess[index] = self.excess[index].or(Some(self.line)).filter(|_| over);
         }
     }
@@ -251,29 +235,24 @@ impl<'a, S: Source> Walk<'a, S> {
         while self.source.next_round(repeat, done) {
             done += 1;
             if done as i128 > count.high {
-                return Err(
-                    self.fault(place, format!("this is repeated more than {} times", count.high))
-                );
+                let message = format!("this is repeated more than {} times", count.high);
+                return Err(self.fault(place, message));
             } else if done as i128 > count.low {
                 self.spend(1).map_err(|message| self.fault(place, message))?;
             }
             if let Some(index) = repeat.index {
-                self.state.values.set(Slot::Value(index), Interval::point(done as i128));
+                self.state.values.set(Variable::Value(index), Interval::point(done as i128));
             }
             self.round(place, repeat, &mut seen)?;
         }
         if (done as i128) < count.low {
-            return Err(self.fault(
-                place,
-                format!("this is repeated {done} times, not {}", count_span(count)),
-            ));
+            let message = format!("this is repeated {done} times, not {}", count_span(count));
+            return Err(self.fault(place, message));
         }
         if let Some(check) = self.graph.take_if(|_| repeat.graph.is_some()) {
             // The fault is in the edges as a whole: name their last line.
-            check.finish().map_err(|message| Violation {
-                line: (self.line - 1).max(1),
-                error: place.error(message),
-            })?;
+            let line = (self.line - 1).max(1);
+            check.finish().map_err(|message| Violation { line, error: place.error(message) })?;
         }
         Ok(())
     }
@@ -294,7 +273,7 @@ impl<'a, S: Source> Walk<'a, S> {
             return Err("the count of this repeat is negative, or its range is empty".to_owned());
         }
         self.spend(count.low)?;
-        self.source.enter(repeat, count, vertices, &mut self.state)
+        self.source.enter(repeat, (count, vertices), &mut self.state)
     }
 
     fn round(

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Generator;
+use super::choose::Generator;
 use super::shape::{Position, Shape, near_zero};
-use crate::spec::expr::{Interval, Slot};
+use crate::spec::expr::{Interval, Variable};
 use crate::spec::forecast::search;
 use crate::spec::syntax::{Field, Notation};
 use crate::spec::walk::{Request, State};
@@ -24,9 +24,8 @@ impl Generator<'_> {
         if let Notation::Letters { alphabet, .. } = &field.notation {
             self.last_string = values.iter().map(|&value| alphabet[value as usize]).collect();
         }
-        let mut cells = self
-            .rng
-            .choose_multiple(0..if field.once().is_empty() { 0 } else { len }, field.once().len());
+        let once = field.once().len();
+        let mut cells = self.rng.choose_multiple(0..if once == 0 { 0 } else { len }, once);
         self.rng.shuffle(&mut cells);
         if cells.len() == 2 && self.rng.u8(..4) == 0 {
             cells = vec![0, len - 1];
@@ -44,9 +43,7 @@ impl Generator<'_> {
         }
         let start = self.rng.usize(..=self.last_string.len().saturating_sub(len));
         let piece = self.last_string[start..].iter().cycle().take(len);
-        let values = piece
-            .map(|letter| Some(letters.binary_search(letter).ok()? as i64))
-            .collect::<Option<_>>()?;
+        let values = piece.map(|letter| value_of(letter, letters)).collect::<Option<_>>()?;
         self.name(format!("{} like the string before", field.name));
         Some(values)
     }
@@ -54,11 +51,8 @@ impl Generator<'_> {
     /// Half of all strings that may hold brackets are balanced, or one swap away from it: drawn
     /// letter by letter, they would almost never get past the first check of a solution.
     fn brackets(&mut self, field: &Field, letters: &[u8], len: usize) -> Option<Vec<i64>> {
-        let value = |letter| Some(letters.binary_search(letter).ok()? as i64);
-        let pairs: Vec<_> = [b"()", b"[]", b"{}", b"<>"]
-            .iter()
-            .filter_map(|[open, close]| value(open).zip(value(close)))
-            .collect();
+        let pair = |pair: &[u8]| value_of(&pair[0], letters).zip(value_of(&pair[1], letters));
+        let pairs: Vec<_> = b"()[]{}<>".chunks(2).filter_map(pair).collect();
         if pairs.is_empty() || self.rng.bool() {
             return None;
         }
@@ -85,12 +79,8 @@ impl Generator<'_> {
     }
 
     /// Draws again with smaller values each time that they exceed a sum.
-    fn within_sums(
-        &mut self,
-        Request { field, range, .. }: Request,
-        len: usize,
-        state: &mut State,
-    ) -> Vec<i64> {
+    fn within_sums(&mut self, request: Request, len: usize, state: &mut State) -> Vec<i64> {
+        let Request { field, range, .. } = request;
         let (shape, mut window) =
             (self.shape(field, Shape::SERIES), self.window(field, range, len));
         let (salt, totals) = (self.rng.u64(..), self.committed(state));
@@ -99,19 +89,11 @@ impl Generator<'_> {
                 .map(|index| self.draw(field, shape, window, Position { index, len, salt }) as i64)
                 .collect();
             field.arrange(&mut values, range, |_| self.rng.u64(..));
-            self.meet_conditions(field, range, &mut values, state);
-            let sums = self
-                .syntax
-                .sums
-                .iter()
-                .zip(&totals)
-                .filter(|(sum, _)| sum.after == field.id && sum.each);
+            self.meet_conditions(request, &mut values, state);
             let mut excess = 1.0_f64;
-            for (sum, &total) in sums {
-                let (added, room) = (
-                    sum.added_by(&values, &mut state.values),
-                    sum.limit.evaluate(&state.values).low.saturating_sub(total),
-                );
+            for (index, sum) in self.syntax.sums_after(field).filter(|(_, sum)| sum.each) {
+                let added = sum.added_by(&values, &mut state.values);
+                let room = sum.limit.evaluate(&state.values).low.saturating_sub(totals[index]);
                 if added > room {
                     excess = excess.max(added as f64 / room.max(1) as f64).max(1.5);
                 }
@@ -124,13 +106,8 @@ impl Generator<'_> {
     }
 
     /// Replaces each element that breaks a `where` by the nearest that does not.
-    fn meet_conditions(
-        &mut self,
-        field: &Field,
-        range: Interval,
-        values: &mut [i64],
-        state: &mut State,
-    ) {
+    fn meet_conditions(&mut self, request: Request, values: &mut [i64], state: &mut State) {
+        let Request { field, range, .. } = request;
         if !field.conditions.iter().any(|condition| condition.each) {
             return;
         }
@@ -138,7 +115,7 @@ impl Generator<'_> {
             values.iter().filter(|_| field.distinct).map(|&value| value.into()).collect();
         for value in values.iter_mut() {
             let mut allows = |choice: Interval| {
-                state.values.set(Slot::Value(field.id), choice);
+                state.values.set(Variable::Value(field.id), choice);
                 let is_taken = choice.is_point()
                     && choice.low != (*value).into()
                     && taken.contains(&choice.low);
@@ -157,4 +134,8 @@ impl Generator<'_> {
         }
         field.sort(values);
     }
+}
+
+fn value_of(letter: &u8, letters: &[u8]) -> Option<i64> {
+    Some(letters.binary_search(letter).ok()? as i64)
 }

@@ -1,17 +1,18 @@
 //! Parses fields: `n in 1..10`, `u, v in 1..n distinct`, `a[n] permutation`, `g[n][m] of ".#"`.
 
-use super::Parser;
-use super::formula::Reach;
-use crate::spec::expr::{Bounds, Expr, Operator, Slot};
+use std::collections::BTreeSet;
+
+use super::names::{Parser, Reach};
+use crate::spec::expr::{Bounds, Expr, Operator, Variable};
 use crate::spec::lex::{Line, MAX_DECIMALS, Token};
-use crate::spec::syntax::{Condition, Error, Field, Notation, Order, Place, Role, Step};
+use crate::spec::syntax::{Condition, Field, Notation, Order, Place, Result, Role, Step};
 
 /// The decimals of a real whose spec does not say.
 const DEFAULT_DECIMALS: u32 = 6;
 
 impl Parser<'_> {
     /// One or more names and the description that they share.
-    pub(super) fn fields(&mut self, line: &mut Line) -> Result<Vec<(Place, Step)>, Error> {
+    pub(super) fn fields(&mut self, line: &mut Line) -> Result<Vec<(Place, Step)>> {
         let mut heads = vec![self.head(line)?];
         while line.eat(",") {
             heads.push(self.head(line)?);
@@ -37,7 +38,7 @@ impl Parser<'_> {
         Ok(steps)
     }
 
-    fn head(&mut self, line: &mut Line) -> Result<(Place, Field), Error> {
+    fn head(&mut self, line: &mut Line) -> Result<(Place, Field)> {
         let place = line.place();
         let mut field = integer(line.name()?);
         if line.eat("[") {
@@ -45,10 +46,8 @@ impl Parser<'_> {
             line.expect("]")?;
         }
         if let Some(rows) = field.length.clone().filter(|_| line.eat("[")) {
-            if rows.is_open() {
-                return Err(place
-                    .error("a grid has a stated number of rows; otherwise use `repeat 1..10:`"));
-            }
+            let message = "a grid has a stated number of rows; otherwise use `repeat 1..10:`";
+            place.ensure(!rows.is_open(), message)?;
             field.rows = Some(rows.low);
             field.length = Some(Bounds::exactly(self.count(line)?));
             line.expect("]")?;
@@ -56,7 +55,7 @@ impl Parser<'_> {
         Ok((place, field))
     }
 
-    fn describe(&mut self, line: &mut Line, field: &mut Field) -> Result<(), Error> {
+    fn describe(&mut self, line: &mut Line, field: &mut Field) -> Result<()> {
         let place = line.place();
         if line.eat("permutation") {
             let Some(length) = field.length.as_ref().filter(|length| !length.is_open()) else {
@@ -68,9 +67,7 @@ impl Parser<'_> {
             field.range = Bounds { low: Expr::Constant(first), high };
             field.distinct = true;
         } else if line.eat("of") {
-            if field.length.is_none() {
-                field.length = Some(Bounds::exactly(Expr::Constant(1)));
-            }
+            field.length.get_or_insert(Bounds::exactly(Expr::Constant(1)));
             letters(line, field)?;
         } else if !line.eat("in") {
             return Err(line.expected("`in 1..10`, `of \"a-z\"` or `permutation`"));
@@ -90,14 +87,13 @@ impl Parser<'_> {
                     return Err(line.expected("`,`, `sorted`, `descending`, `distinct` or `where`"));
                 }
             }
-            if !field.once().is_empty() || field.order.is_some() && field.rows.is_some() {
-                return Err(place.error("a grid has no order, and `once` stands alone"));
-            }
+            let fits = field.once().is_empty() && (field.order.is_none() || field.rows.is_none());
+            place.ensure(fits, "a grid has no order, and `once` stands alone")?;
             line.next += 1;
         }
     }
 
-    fn numbers(&mut self, line: &mut Line, field: &mut Field) -> Result<(), Error> {
+    fn numbers(&mut self, line: &mut Line, field: &mut Field) -> Result<()> {
         let low = self.formula(line, Reach::Earlier)?;
         line.expect("..")?;
         let high = self.formula(line, Reach::Earlier)?;
@@ -124,11 +120,8 @@ impl Parser<'_> {
         for other in &mut self.fields[id - earlier..] {
             other.mentioned = true;
             field.mentioned = true;
-            let difference = Expr::binary(
-                Operator::Subtract,
-                Expr::Slot(other.slot()),
-                Expr::Slot(Slot::Value(id)),
-            );
+            let [left, right] = [other.variable(), Variable::Value(id)].map(Expr::Variable);
+            let difference = Expr::binary(Operator::Subtract, left, right);
             let text = format!("{} {symbol} {}", other.name, field.name);
             field.conditions.push(Condition { text, difference, signs, each: false });
         }
@@ -157,32 +150,27 @@ fn indices(count: usize) -> Bounds {
 }
 
 /// `"YES" or "NO"`
-fn words(line: &mut Line, field: &mut Field) -> Result<(), Error> {
-    let mut words = Vec::new();
+fn words(line: &mut Line, field: &mut Field) -> Result<()> {
+    let mut words = BTreeSet::new();
     while words.is_empty() || line.eat("or") {
         let place = line.place();
         let word = line.quoted("a word in quotes")?;
-        if word.is_empty() || word.contains(char::is_whitespace) {
-            return Err(place.error("a word cannot be empty or hold a space"));
-        }
-        words.push(word.to_owned());
+        let is_word = !word.is_empty() && !word.contains(char::is_whitespace);
+        place.ensure(is_word, "a word cannot be empty or hold a space")?;
+        words.insert(word.to_owned());
     }
-    words.sort();
-    words.dedup();
     field.range = indices(words.len());
-    field.notation = Notation::Words(words);
+    field.notation = Notation::Words(Vec::from_iter(words));
     Ok(())
 }
 
 /// `".#" once "ST"`
-fn letters(line: &mut Line, field: &mut Field) -> Result<(), Error> {
+fn letters(line: &mut Line, field: &mut Field) -> Result<()> {
     let place = line.place();
     let mut ordinary = alphabet(line)?;
     let once = if line.eat("once") { alphabet(line)? } else { Vec::new() };
     ordinary.retain(|letter| !once.contains(letter));
-    if ordinary.is_empty() {
-        return Err(place.error("no letter is left that may stand more than once"));
-    }
+    place.ensure(!ordinary.is_empty(), "no letter is left that may stand more than once")?;
     field.range = indices(ordinary.len());
     field.notation =
         Notation::Letters { ordinary: ordinary.len(), alphabet: [ordinary, once].concat() };
@@ -190,27 +178,22 @@ fn letters(line: &mut Line, field: &mut Field) -> Result<(), Error> {
 }
 
 /// A dash makes a range only between two digits or two letters of one case, so `"+-*/"` is plain.
-fn alphabet(line: &mut Line) -> Result<Vec<u8>, Error> {
+fn alphabet(line: &mut Line) -> Result<Vec<u8>> {
     let place = line.place();
     let mut rest = line.quoted("letters in quotes, such as \"a-z\"")?.as_bytes();
-    if rest.is_empty() || !rest.iter().all(u8::is_ascii_graphic) {
-        return Err(place.error("letters must be visible ASCII characters, without spaces"));
-    }
+    let is_visible = !rest.is_empty() && rest.iter().all(u8::is_ascii_graphic);
+    place.ensure(is_visible, "letters must be visible ASCII characters, without spaces")?;
     let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-    let mut letters = Vec::new();
+    let mut letters = BTreeSet::new();
     while let [first, tail @ ..] = rest {
-        rest = match tail {
+        let last;
+        (last, rest) = match tail {
             [b'-', last, tail @ ..] if classes.iter().any(|is| is(first) && is(last)) => {
-                letters.extend(*first.min(last)..=*first.max(last));
-                tail
+                (last, tail)
             }
-            _ => {
-                letters.push(*first);
-                tail
-            }
+            _ => (first, tail),
         };
+        letters.extend(*first.min(last)..=*first.max(last));
     }
-    letters.sort_unstable();
-    letters.dedup();
-    Ok(letters)
+    Ok(Vec::from_iter(letters))
 }

@@ -1,9 +1,9 @@
 //! Parses arithmetic and comparisons, and scales reals to integers.
 
-use super::Parser;
-use crate::spec::expr::{Bounds, Expr, Operator, Slot};
+use super::names::{Parser, Reach};
+use crate::spec::expr::{Bounds, Expr, Operator, Variable};
 use crate::spec::lex::{Line, MAX_DECIMALS, Token};
-use crate::spec::syntax::{Condition, Error, Notation, Role};
+use crate::spec::syntax::{Condition, Notation, Place, Result, Role};
 
 /// Each comparison, and whether it lets the left side be less, equal and greater.
 const COMPARISONS: [(&str, [bool; 3]); 6] = [
@@ -45,47 +45,36 @@ impl Formula {
         Self { expr: self.expr.negated(), ..self }
     }
 
-    fn join(self, operator: Operator, right: Self) -> Result<Self, &'static str> {
-        let widest = self.decimals.max(right.decimals);
+    fn join(self, operator: Operator, right: Self, place: Place) -> Result<Self> {
+        let (widest, refuse) = (self.decimals.max(right.decimals), |why| Err(place.error(why)));
         let (left, right, decimals) = match (operator, &right.expr) {
-            (Operator::Divide, Expr::Constant(0)) => return Err("this divides by zero"),
+            (Operator::Divide, Expr::Constant(0)) => return refuse("this divides by zero"),
             (Operator::Remainder, Expr::Constant(..=0)) => {
-                return Err("`%` needs a positive divisor");
+                return refuse("`%` needs a positive divisor");
             }
             (Operator::Power, Expr::Constant(..0)) => {
-                return Err("a power cannot be negative; write a small real as `1e-6`");
+                return refuse("a power cannot be negative; write a small real as `1e-6`");
             }
-            (Operator::Power, _) if widest > 0 => return Err("`^` takes integers only"),
+            (Operator::Power, _) if widest > 0 => return refuse("`^` takes integers only"),
             (Operator::Multiply, _) => (self.expr, right.expr, self.decimals + right.decimals),
             (Operator::Divide, _) => (self.floor(widest + right.decimals), right.expr, widest),
             _ => (self.floor(widest), right.floor(widest), widest),
         };
         match Expr::binary(operator, left, right) {
-            Expr::Constant(i128::MIN | i128::MAX) => Err("this number is too large"),
-            _ if decimals > 2 * MAX_DECIMALS => Err("this product has too many decimals"),
+            Expr::Constant(i128::MIN | i128::MAX) => refuse("this number is too large"),
+            _ if decimals > 2 * MAX_DECIMALS => refuse("this product has too many decimals"),
             expr => Ok(Self { expr, decimals }),
         }
     }
 }
 
-/// The names that a formula may use.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    /// Single values that came earlier, in this block or around it.
-    Earlier,
-    /// Those, and the elements of the field that a `where` belongs to.
-    Elements(usize),
-    /// Those, and all that the current block holds at any depth: what a `sum` can add up.
-    Inner,
-}
-
 impl Parser<'_> {
-    pub(super) fn formula(&mut self, line: &mut Line, reach: Reach) -> Result<Formula, Error> {
+    pub(super) fn formula(&mut self, line: &mut Line, reach: Reach) -> Result<Formula> {
         self.operations(line, reach, 0)
     }
 
     /// Precedence climbing over the operators that bind at least as tightly as `weakest`.
-    fn operations(&mut self, line: &mut Line, reach: Reach, weakest: u8) -> Result<Formula, Error> {
+    fn operations(&mut self, line: &mut Line, reach: Reach, weakest: u8) -> Result<Formula> {
         let mut left = if line.eat("-") {
             self.operations(line, reach, 2)?.negated()
         } else {
@@ -110,11 +99,11 @@ impl Parser<'_> {
             let place = line.place();
             line.next += 1;
             let right = self.operations(line, reach, right_strength)?;
-            left = left.join(operator, right).map_err(|message| place.error(message))?;
+            left = left.join(operator, right, place)?;
         }
     }
 
-    fn operand(&mut self, line: &mut Line, reach: Reach) -> Result<Formula, Error> {
+    fn operand(&mut self, line: &mut Line, reach: Reach) -> Result<Formula> {
         let place = line.place();
         let formula = match (line.peek(0), line.peek(1)) {
             (Token::Number { units, decimals }, _) => {
@@ -130,16 +119,14 @@ impl Parser<'_> {
                 let operator = if function == "min" { Operator::Min } else { Operator::Max };
                 let left = self.formula(line, reach)?;
                 line.expect(",")?;
-                left.join(operator, self.formula(line, reach)?)
-                    .map_err(|message| place.error(message))?
+                left.join(operator, self.formula(line, reach)?, place)?
             }
             (Token::Word("len"), Token::Word("(")) => {
                 line.next += 2;
                 let id = self.resolve(line, reach)?;
-                if self.fields[id].length.is_none() || self.fields[id].rows.is_some() {
-                    return Err(place.error("`len` takes an array or a string"));
-                }
-                Formula { expr: Expr::Slot(Slot::Length(id)), decimals: 0 }
+                let is_row = self.fields[id].length.is_some() && self.fields[id].rows.is_none();
+                place.ensure(is_row, "`len` takes an array or a string")?;
+                Formula { expr: Expr::Variable(Variable::Length(id)), decimals: 0 }
             }
             _ => return self.variable(line, reach),
         };
@@ -147,64 +134,36 @@ impl Parser<'_> {
         Ok(formula)
     }
 
-    fn variable(&mut self, line: &mut Line, reach: Reach) -> Result<Formula, Error> {
+    fn variable(&mut self, line: &mut Line, reach: Reach) -> Result<Formula> {
         let place = line.place();
         let id = self.resolve(line, reach)?;
         let (field, name) = (&self.fields[id], &self.fields[id].name);
-        match field.notation {
-            Notation::Words(_) => Err(place.error(format!("`{name}` is a word, not a number"))),
+        let is_element = reach == Reach::Inner || reach == Reach::Elements(id);
+        Err(place.error(match field.notation {
+            Notation::Words(_) => format!("`{name}` is a word, not a number"),
             Notation::Letters { .. } => {
-                Err(place.error(format!("`{name}` is a string; its length is `len({name})`")))
+                format!("`{name}` is a string; its length is `len({name})`")
             }
-            _ if field.length.is_some()
-                && reach != Reach::Inner
-                && reach != Reach::Elements(id) =>
-            {
-                Err(place.error(format!(
-                    "`{name}` is an array; only its own `where` and a `sum` can use its values"
-                )))
+            _ if field.length.is_some() && !is_element => {
+                format!("`{name}` is an array; only its own `where` and a `sum` can use its values")
             }
             Notation::Number { decimals } => {
-                Ok(Formula { expr: Expr::Slot(Slot::Value(id)), decimals })
+                return Ok(Formula { expr: Expr::Variable(Variable::Value(id)), decimals });
             }
-        }
-    }
-
-    fn resolve(&mut self, line: &mut Line, reach: Reach) -> Result<usize, Error> {
-        let place = line.place();
-        let name = line.name().map_err(|_| line.expected("a number or a name"))?;
-        let named: Vec<usize> =
-            (0..self.fields.len()).filter(|&id| self.fields[id].name == name).collect();
-        let in_reach = |id: &usize| {
-            self.is_visible(*id) || reach == Reach::Inner && self.homes[*id].starts_with(&self.path)
-        };
-        match named.iter().copied().filter(in_reach).collect::<Vec<_>>()[..] {
-            [id] => {
-                self.fields[id].mentioned = true;
-                Ok(id)
-            }
-            [] if named.is_empty() => {
-                Err(place.error(format!("`{name}` is not defined before this point")))
-            }
-            [] => Err(place.error(format!("`{name}` belongs to a block that has ended"))),
-            _ => Err(place
-                .error(format!("several fields are called `{name}`; give them different names"))),
-        }
+        }))
     }
 
     /// How many of something there are.
-    pub(super) fn count(&mut self, line: &mut Line) -> Result<Expr, Error> {
+    pub(super) fn count(&mut self, line: &mut Line) -> Result<Expr> {
         let place = line.place();
         let count = self.formula(line, Reach::Earlier)?;
-        if count.decimals > 0 {
-            return Err(place.error("a count must be an integer"));
-        }
-        self.promote(&count.expr.slots(), Role::Count);
+        place.ensure(count.decimals == 0, "a count must be an integer")?;
+        self.promote(&count.expr.variables(), Role::Count);
         Ok(count.expr)
     }
 
     /// A count, or the range of a count that the input does not state.
-    pub(super) fn count_bounds(&mut self, line: &mut Line) -> Result<Bounds, Error> {
+    pub(super) fn count_bounds(&mut self, line: &mut Line) -> Result<Bounds> {
         let mut bounds = Bounds::exactly(self.count(line)?);
         if line.eat("..") {
             bounds.high = self.count(line)?;
@@ -214,11 +173,7 @@ impl Parser<'_> {
     }
 
     /// The comparisons after a `where`, such as `0 < x <= y and x != 5`.
-    pub(super) fn conditions(
-        &mut self,
-        line: &mut Line,
-        id: usize,
-    ) -> Result<Vec<Condition>, Error> {
+    pub(super) fn conditions(&mut self, line: &mut Line, id: usize) -> Result<Vec<Condition>> {
         let mut conditions = Vec::new();
         loop {
             let (before, mut start) = (conditions.len(), line.next);
@@ -226,18 +181,11 @@ impl Parser<'_> {
             while let Some(&(_, signs)) = COMPARISONS.iter().find(|(symbol, _)| line.eat(symbol)) {
                 let (place, right_start) = (line.place(), line.next);
                 let right = self.formula(line, Reach::Elements(id))?;
-                let difference = left
-                    .join(Operator::Subtract, right.clone())
-                    .map_err(|message| place.error(message))?
-                    .expr;
+                let difference = left.join(Operator::Subtract, right.clone(), place)?.expr;
                 let each = self.fields[id].length.is_some()
-                    && difference.slots().contains(&Slot::Value(id));
-                conditions.push(Condition {
-                    text: line.text_since(start).to_owned(),
-                    difference,
-                    signs,
-                    each,
-                });
+                    && difference.variables().contains(&Variable::Value(id));
+                let text = line.text_since(start).to_owned();
+                conditions.push(Condition { text, difference, signs, each });
                 (left, start) = (right, right_start);
             }
             if conditions.len() == before {

@@ -2,36 +2,20 @@
 
 mod field;
 mod formula;
+mod names;
 mod sum;
-
-use std::collections::VecDeque;
 
 use super::expr::Bounds;
 use super::lex::{self, Line, Token};
-use super::syntax::{Block, Error, Field, Graph, Notation, Place, Repeat, Step, Sum, Syntax};
+use super::syntax::{Block, Graph, Kind, Notation, Place, Repeat, Result, Step, Syntax};
+use names::Parser;
 
 const MAX_DEPTH: usize = 12;
-const MAX_FIELDS: usize = 200;
+const GRAPH_WORDS: &str = "`,`, `simple`, `connected`, `acyclic`, `directed` or `from 0`";
 
 type Steps = Vec<(Place, Step)>;
 
-#[derive(Default)]
-struct Parser<'a> {
-    lines: VecDeque<Line<'a>>,
-    fields: Vec<Field>,
-    /// For each field, the `path` at which it was defined.
-    homes: Vec<Vec<usize>>,
-    sums: Vec<Sum>,
-    has_open_counts: bool,
-    /// The blocks that are open below the root, each known by the line that opens it.
-    path: Vec<usize>,
-    /// The sums that no block has claimed yet, each with the depth of the block that will.
-    unclaimed: Vec<(usize, usize)>,
-    /// The depth of each repeat that is being parsed.
-    repeats: Vec<usize>,
-}
-
-pub fn parse(source: &str) -> Result<Syntax, Error> {
+pub fn parse(source: &str) -> Result<Syntax> {
     let mut parser = Parser { lines: lex::lines(source)?.into(), ..Parser::default() };
     let Some(indent) = parser.lines.front().map(|line| line.indent) else {
         return Err(Place { line: 1, column: 1 }
@@ -43,12 +27,8 @@ pub fn parse(source: &str) -> Result<Syntax, Error> {
     }
     let root = parser.close(steps)?;
     parser.mark_shared_counts(&root, &[]);
-    Ok(Syntax {
-        root,
-        fields: parser.fields,
-        sums: parser.sums,
-        has_open_counts: parser.has_open_counts,
-    })
+    let Parser { fields, sums, has_open_counts, .. } = parser;
+    Ok(Syntax { root, fields, sums, has_open_counts })
 }
 
 /// Takes a keyword that opens a statement. A field may have the same name: `sum in 1..9`.
@@ -56,12 +36,8 @@ fn keyword(line: &mut Line, word: &str) -> bool {
     !matches!(line.peek(1), Token::Word("in" | "of" | "[" | ",")) && line.eat(word)
 }
 
-fn end(line: &Line) -> Result<(), Error> {
-    if line.at_end() { Ok(()) } else { Err(line.expected("the end of the line")) }
-}
-
 impl<'a> Parser<'a> {
-    fn statements(&mut self, indent: &str) -> Result<Steps, Error> {
+    fn statements(&mut self, indent: &str) -> Result<Steps> {
         let mut steps = Steps::new();
         while let Some(mut line) = self.next_line(indent) {
             self.statement(&mut line, &mut steps)?;
@@ -74,7 +50,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The statements that are indented under `header`.
-    fn nested(&mut self, header: &Line) -> Result<Steps, Error> {
+    fn nested(&mut self, header: &Line) -> Result<Steps> {
         match self.lines.front().map(|line| line.indent) {
             Some(indent) if indent != header.indent && indent.starts_with(header.indent) => {
                 self.statements(indent)
@@ -83,14 +59,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn statement(&mut self, line: &mut Line, steps: &mut Steps) -> Result<(), Error> {
+    fn statement(&mut self, line: &mut Line, steps: &mut Steps) -> Result<()> {
         let place = line.place();
         if keyword(line, "repeat") {
             steps.push((place, Step::Repeat(self.repeat(line, place)?)));
         } else if keyword(line, "tree") {
-            self.graph(line, place, true, steps)?;
+            steps.extend(self.graph(line, place, true)?);
         } else if keyword(line, "graph") {
-            self.graph(line, place, false, steps)?;
+            steps.extend(self.graph(line, place, false)?);
         } else if keyword(line, "either") {
             let first = self.kind(line, place, &[])?;
             steps.push((place, Step::Either(vec![first])));
@@ -111,11 +87,10 @@ impl<'a> Parser<'a> {
     fn block(
         &mut self,
         place: Place,
-        body: impl FnOnce(&mut Self) -> Result<Steps, Error>,
-    ) -> Result<Block, Error> {
-        if self.path.len() == MAX_DEPTH {
-            return Err(place.error(format!("blocks nest at most {MAX_DEPTH} deep")));
-        }
+        body: impl FnOnce(&mut Self) -> Result<Steps>,
+    ) -> Result<Block> {
+        place
+            .ensure(self.path.len() < MAX_DEPTH, format!("blocks nest at most {MAX_DEPTH} deep"))?;
         self.path.push(place.line);
         let steps = body(self)?;
         let block = self.close(steps)?;
@@ -124,45 +99,35 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives the current block its sums, and each of its open repeats the line that ends it.
-    fn close(&mut self, mut steps: Steps) -> Result<Block, Error> {
+    fn close(&mut self, mut steps: Steps) -> Result<Block> {
         for position in 0..steps.len() {
             let (before, rest) = steps.split_at_mut(position + 1);
             let (place, Step::Repeat(repeat)) = &mut before[position] else { continue };
             if !repeat.count.is_open() || rest.is_empty() && self.path.is_empty() {
                 continue;
             }
-            repeat.until =
-                rest.iter()
-                    .map_while(|(_, step)| {
-                        if let Step::Literal(text) = step { Some(text.clone()) } else { None }
-                    })
-                    .collect();
-            if repeat.until.is_empty()
-                || !matches!(rest.get(repeat.until.len()), Some((_, Step::EndLine)))
-            {
-                return Err(place.error("a repeat over a range must end the spec, or be followed by a fixed line such as `0`"));
-            }
+            let literals = rest.iter().map_while(|(_, step)| match step {
+                Step::Literal(text) => Some(text.clone()),
+                _ => None,
+            });
+            repeat.until = literals.collect();
+            let ends_line = matches!(rest.get(repeat.until.len()), Some((_, Step::EndLine)));
+            let message = "a repeat over a range must end the spec, or be followed by a fixed line such as `0`";
+            place.ensure(ends_line && !repeat.until.is_empty(), message)?;
         }
-        let depth = self.path.len();
-        let sums = self
-            .unclaimed
-            .extract_if(.., |(_, owner)| *owner == depth)
-            .map(|(sum, _)| sum)
-            .collect();
-        Ok(Block { steps, sums })
+        let own = self.unclaimed.extract_if(.., |(_, owner)| *owner == self.path.len());
+        Ok(Block { steps, sums: own.map(|(sum, _)| sum).collect() })
     }
 
     /// The rest of a line of the input: literals and fields, with commas between them.
-    fn items(&mut self, line: &mut Line, after_edge: bool) -> Result<Steps, Error> {
+    fn items(&mut self, line: &mut Line, after_edge: bool) -> Result<Steps> {
         let (start, mut steps) = (line.next, Steps::new());
         while line.next == start || line.eat(",") {
             let (place, first) = (line.place(), line.next);
             let sign = usize::from(line.peek(0) == Token::Word("-"));
+            let message = "a comma separates fields; write a number as `200_000` or `2e5`";
+            place.ensure(!line.is_at_thousands(), message)?;
             match (line.peek(sign), line.peek(sign + 1)) {
-                _ if line.is_at_thousands() => {
-                    return Err(place
-                        .error("a comma separates fields; write a number as `200_000` or `2e5`"));
-                }
                 (Token::Quoted(_), _) => {
                     let words = line.quoted("a number")?.split_ascii_whitespace();
                     steps.extend(words.map(|word| (place, Step::Literal(word.to_owned()))));
@@ -170,9 +135,8 @@ impl<'a> Parser<'a> {
                 (Token::Number { .. }, Token::Word(",") | Token::End) => {
                     line.next += sign + 1;
                     let text = line.text_since(first);
-                    if !text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte)) {
-                        return Err(place.error("write a fixed number as the input has it"));
-                    }
+                    let is_plain = text.chars().all(|c| matches!(c, '0'..='9' | '-' | '.'));
+                    place.ensure(is_plain, "write a fixed number as the input has it")?;
                     steps.push((place, Step::Literal(text.to_owned())));
                 }
                 (Token::Number { .. }, _) => {
@@ -181,32 +145,25 @@ impl<'a> Parser<'a> {
                 _ => steps.extend(self.fields(line)?),
             }
         }
-        end(line)?;
+        line.expect_end()?;
         for (position, (place, step)) in steps.iter().enumerate() {
             let Step::Field(id) = step else { continue };
             let field = &self.fields[*id];
             if field.rows.is_some() {
-                let alone = steps.len() == 1 && !after_edge;
-                return if alone {
-                    Ok(steps)
-                } else {
-                    Err(place.error("a grid needs a line of its own"))
-                };
+                place.ensure(steps.len() == 1 && !after_edge, "a grid needs a line of its own")?;
+                return Ok(steps);
             }
-            let is_array = !matches!(field.notation, Notation::Letters { .. });
-            if is_array
-                && field.length.as_ref().is_some_and(Bounds::is_open)
-                && position + 1 < steps.len()
-            {
-                return Err(place.error("an array whose length is a range must end its line"));
-            }
+            let is_open_array = !matches!(field.notation, Notation::Letters { .. })
+                && field.length.as_ref().is_some_and(Bounds::is_open);
+            let message = "an array whose length is a range must end its line";
+            place.ensure(!is_open_array || position + 1 == steps.len(), message)?;
         }
         steps.push((line.place(), Step::EndLine));
         Ok(steps)
     }
 
     /// `repeat COUNT [as NAME] [distinct]:`, then one line or an indented block.
-    fn repeat(&mut self, line: &mut Line, place: Place) -> Result<Repeat, Error> {
+    fn repeat(&mut self, line: &mut Line, place: Place) -> Result<Repeat> {
         let count = self.count_bounds(line)?;
         let counter =
             if line.eat("as") { Some((line.place(), field::integer(line.name()?))) } else { None };
@@ -220,22 +177,13 @@ impl<'a> Parser<'a> {
             if line.at_end() { parser.nested(line) } else { parser.items(line, false) }
         })?;
         self.repeats.pop();
-        if body.steps.is_empty() {
-            return Err(line
-                .place()
-                .error("nothing is repeated; indent the lines that belong here"));
-        }
-        Ok(Repeat { count, index, distinct, until: Vec::new(), graph: None, body })
+        let message = "nothing is repeated; indent the lines that belong here";
+        line.place().ensure(!body.steps.is_empty(), message)?;
+        Ok(Repeat { index, distinct, ..Repeat::new(count, body) })
     }
 
     /// `tree(N)` or `graph(N, M)`, its properties, and the other fields of an edge's line.
-    fn graph(
-        &mut self,
-        line: &mut Line,
-        place: Place,
-        is_tree: bool,
-        steps: &mut Steps,
-    ) -> Result<(), Error> {
+    fn graph(&mut self, line: &mut Line, place: Place, is_tree: bool) -> Result<Steps> {
         if !line.eat("(") {
             return Err(line.expected(if is_tree {
                 "the vertices, as in `tree(n)`"
@@ -250,15 +198,9 @@ impl<'a> Parser<'a> {
             line.expect(",").and_then(|()| self.count(line))?
         };
         line.expect(")")?;
-        let mut graph = Graph {
-            vertices,
-            first: 1,
-            simple: false,
-            connected: is_tree,
-            acyclic: is_tree,
-            directed: false,
-            parents: false,
-        };
+        let (connected, acyclic) = (is_tree, is_tree);
+        let [simple, directed, parents] = [false; 3];
+        let mut graph = Graph { vertices, first: 1, simple, connected, acyclic, directed, parents };
         while !line.at_end() && !line.eat(",") {
             if line.eat("from") {
                 graph.first = line.small_number(1)?.into();
@@ -271,47 +213,28 @@ impl<'a> Parser<'a> {
                 Token::Word("connected") => &mut graph.connected,
                 Token::Word("acyclic") => &mut graph.acyclic,
                 Token::Word("directed") => &mut graph.directed,
-                _ => {
-                    return Err(line.expected(
-                        "`,`, `simple`, `connected`, `acyclic`, `directed` or `from 0`",
-                    ));
-                }
+                _ => return Err(line.expected(GRAPH_WORDS)),
             } = true;
             line.next += 1;
         }
         let parents = graph.parents;
         let body = self.block(place, |parser| {
+            let is_alone = line.at_end();
+            line.place().ensure(is_alone || !parents, "a line of parents holds nothing else")?;
             let mut steps = vec![(place, Step::Edge)];
-            match (parents, line.at_end()) {
-                (true, true) => {}
-                (true, false) => {
-                    return Err(line.place().error("a line of parents holds nothing else"));
-                }
-                (false, true) => steps.push((place, Step::EndLine)),
-                (false, false) => steps.extend(parser.items(line, true)?),
+            match is_alone {
+                true => steps.extend((!parents).then_some((place, Step::EndLine))),
+                false => steps.extend(parser.items(line, true)?),
             }
             Ok(steps)
         })?;
-        let repeat = Repeat {
-            count: Bounds::exactly(edges),
-            index: None,
-            distinct: false,
-            until: Vec::new(),
-            graph: Some(graph),
-            body,
-        };
-        steps.push((place, Step::Repeat(repeat)));
-        steps.extend(parents.then_some((place, Step::EndLine)));
-        Ok(())
+        let repeat = Repeat { graph: Some(graph), ..Repeat::new(Bounds::exactly(edges), body) };
+        let steps = [Step::Repeat(repeat)].into_iter().chain(parents.then_some(Step::EndLine));
+        Ok(steps.map(|step| (place, step)).collect())
     }
 
     /// One line of an `either`, and the lines indented under it.
-    fn kind(
-        &mut self,
-        line: &mut Line,
-        place: Place,
-        others: &[(String, Block)],
-    ) -> Result<(String, Block), Error> {
+    fn kind(&mut self, line: &mut Line, place: Place, others: &[Kind]) -> Result<Kind> {
         let start = line.place();
         let block = self.block(place, |parser| {
             let mut steps = parser.items(line, false)?;
@@ -322,22 +245,5 @@ impl<'a> Parser<'a> {
             Some((_, Step::Literal(key))) if others.iter().all(|(other, _)| other != key) => Ok((key.clone(), block)),
             _ => Err(start.error("each kind of line starts with a number or a quoted word of its own, as in `either 1, x in 1..n`")),
         }
-    }
-
-    fn is_visible(&self, id: usize) -> bool {
-        self.path.starts_with(&self.homes[id])
-    }
-
-    fn define(&mut self, place: Place, field: Field) -> Result<usize, Error> {
-        let id = self.fields.len();
-        if id == MAX_FIELDS {
-            return Err(place.error(format!("a spec holds at most {MAX_FIELDS} fields")));
-        }
-        if self.fields.iter().any(|other| other.name == field.name && self.is_visible(other.id)) {
-            return Err(place.error(format!("`{}` is already defined", field.name)));
-        }
-        self.fields.push(Field { id, ..field });
-        self.homes.push(self.path.clone());
-        Ok(id)
     }
 }

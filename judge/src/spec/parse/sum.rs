@@ -1,115 +1,65 @@
 //! Parses sums, and works out which fields decide the size of an input.
 
-use super::formula::Reach;
-use super::{Parser, end};
-use crate::spec::expr::{Expr, Slot};
+use super::formula::Formula;
+use super::names::{Parser, Reach};
+use crate::spec::expr::{Expr, Variable};
 use crate::spec::lex::Line;
-use crate::spec::syntax::{Block, Error, Place, Role, Step, Sum};
+use crate::spec::syntax::{Block, Place, Result, Role, Step, Sum};
 
 impl Parser<'_> {
     /// `sum TERM <= LIMIT`
-    pub(super) fn sum(&mut self, line: &mut Line, place: Place) -> Result<(), Error> {
+    pub(super) fn sum(&mut self, line: &mut Line, place: Place) -> Result<()> {
         let start = line.next;
-        let term = self.formula(line, Reach::Inner)?;
+        let Formula { expr: term, decimals } = self.formula(line, Reach::Inner)?;
         let text = line.text_since(start).to_owned();
         line.expect("<=")?;
         let limit_place = line.place();
-        let limit = self.formula(line, Reach::Earlier)?.floor(term.decimals);
-        end(line)?;
+        let limit = self.formula(line, Reach::Earlier)?.floor(decimals);
+        line.expect_end()?;
 
-        let slots = term.expr.slots();
-        let after = slots
-            .iter()
-            .map(|slot| slot.field())
-            .max()
-            .ok_or(place.error("this sum names no field"))?;
-        let is_elements = |slot: &Slot| *slot != self.fields[slot.field()].slot();
-        let apart = |slot: &Slot| {
-            !self.homes[after].starts_with(&self.homes[slot.field()])
-                || is_elements(slot) && slot.field() != after
+        let used = term.variables();
+        let last = used.iter().map(|variable| variable.field()).max();
+        let after = last.ok_or(place.error("this sum names no field"))?;
+        let is_elements = |it: &Variable| *it != self.fields[it.field()].variable();
+        let is_apart = |it: &Variable| {
+            !self.homes[after].starts_with(&self.homes[it.field()])
+                || is_elements(it) && it.field() != after
         };
-        if slots.iter().any(apart) {
-            return Err(
-                place.error("these fields are never known together; give each a sum of its own")
-            );
-        }
-        let each = slots.iter().any(is_elements);
+        let message = "these fields are never known together; give each a sum of its own";
+        place.ensure(!used.iter().any(is_apart), message)?;
+        let each = used.iter().any(is_elements);
+        let (depth, here) = (self.homes[after].len(), self.path.len());
         // Beside a single value, a sum can only mean the repeat around it.
-        let owner = if each && self.homes[after].len() >= self.path.len()
-            || self.homes[after].len() > self.path.len()
-        {
-            self.path.len()
-        } else {
-            let around = self.repeats.iter().rfind(|&&depth| depth < self.homes[after].len());
-            *around
-                .ok_or(place.error(format!("`{text}` is not repeated; bound it with `where`")))?
-        };
-        if limit
-            .slots()
-            .iter()
-            .any(|slot| slot.field() >= after || self.homes[slot.field()].len() > owner)
-        {
-            return Err(limit_place.error("the limit must be known before the sum starts"));
-        }
+        let around = self.repeats.iter().copied().rfind(|&repeat| repeat < depth);
+        let owner = if depth > here || each && depth == here { Some(here) } else { around };
+        let message = format!("`{text}` is not repeated; bound it with `where`");
+        let owner = owner.ok_or(place.error(message))?;
+        let is_known = |it: &Variable| it.field() < after && self.homes[it.field()].len() <= owner;
+        let message = "the limit must be known before the sum starts";
+        limit_place.ensure(limit.variables().iter().all(is_known), message)?;
         self.unclaimed.push((self.sums.len(), owner));
-        self.sums.push(Sum {
-            place,
-            text,
-            term: term.expr,
-            limit,
-            decimals: term.decimals,
-            after,
-            each,
-        });
+        self.sums.push(Sum { place, text, term, limit, decimals, after, each });
         Ok(())
     }
 
-    /// Marks fields as counts, and with them whatever bounds them.
-    pub(super) fn promote(&mut self, slots: &[Slot], role: Role) {
-        for slot in slots {
-            let field = &mut self.fields[slot.field()];
-            if field.role < role {
-                field.role = role;
-                let bounds = if field.length.is_some() { Vec::new() } else { field.range.slots() };
-                self.promote(&bounds, Role::Count);
-            }
-        }
-    }
-
     /// Finds the counts that cannot all be at their highest at once. `tests` counts the passes of `block`.
-    pub(super) fn mark_shared_counts(&mut self, block: &Block, tests: &[Slot]) {
+    pub(super) fn mark_shared_counts(&mut self, block: &Block, tests: &[Variable]) {
         for (_, step) in &block.steps {
             match step {
                 Step::Repeat(repeat) => {
-                    self.mark_shared_counts(&repeat.body, &[tests, &repeat.count.slots()].concat())
+                    let tests = [tests, &repeat.count.variables()].concat();
+                    self.mark_shared_counts(&repeat.body, &tests)
                 }
                 Step::Either(kinds) => {
                     kinds.iter().for_each(|(_, kind)| self.mark_shared_counts(kind, tests))
                 }
                 &Step::Field(id) => {
-                    let counts = |expr: &Expr| {
-                        let is_count = |slot: &Slot| {
-                            matches!(slot, Slot::Length(_))
-                                || self.fields[slot.field()].role > Role::Value
-                        };
-                        expr.slots().into_iter().filter(is_count).collect::<Vec<_>>()
-                    };
-                    let summed: Vec<_> = self
-                        .sums
-                        .iter()
-                        .filter(|sum| sum.after == id)
-                        .map(|sum| counts(&sum.term))
-                        .collect();
-                    let compared = self.fields[id]
-                        .conditions
-                        .iter()
-                        .map(|condition| counts(&condition.difference));
-                    let shared: Vec<_> = compared
-                        .chain(summed.clone())
-                        .filter(|counts| counts.len() > 1)
-                        .flatten()
-                        .collect();
-                    self.promote(&shared, Role::SharedCount);
+                    let sums = self.sums.iter().filter(|sum| sum.after == id);
+                    let summed: Vec<_> = sums.map(|sum| self.counts_in(&sum.term)).collect();
+                    let conditions = self.fields[id].conditions.iter();
+                    let compared = conditions.map(|it| self.counts_in(&it.difference));
+                    let shared = compared.chain(summed.clone()).filter(|counts| counts.len() > 1);
+                    self.promote(&Vec::from_iter(shared.flatten()), Role::SharedCount);
                     if summed.iter().any(|counts| !counts.is_empty()) {
                         self.promote(tests, Role::TestCount);
                     }
@@ -117,5 +67,12 @@ impl Parser<'_> {
                 Step::Literal(_) | Step::Edge | Step::EndLine => {}
             }
         }
+    }
+
+    fn counts_in(&self, expr: &Expr) -> Vec<Variable> {
+        let is_count = |it: &Variable| {
+            matches!(it, Variable::Length(_)) || self.fields[it.field()].role > Role::Value
+        };
+        expr.variables().into_iter().filter(is_count).collect()
     }
 }

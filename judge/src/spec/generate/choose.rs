@@ -1,0 +1,188 @@
+//! Chooses shapes, counts and single values.
+
+use fastrand::Rng;
+
+use super::shape::{Position, Shape, near_zero};
+use crate::spec::expr::Interval;
+use crate::spec::forecast::{Forecast, search};
+use crate::spec::graph::Edge;
+use crate::spec::syntax::{Field, Role, Syntax};
+use crate::spec::walk::{Request, State};
+
+/// The size at which every count is as high as the spec allows.
+pub const LARGEST: u64 = u64::MAX;
+
+/// A repeat that is under way.
+pub struct Frame {
+    pub position: Position,
+    /// The size that is left for each round.
+    pub size: u64,
+    /// What to keep of each sum for every round still to come.
+    pub reserve: Vec<i128>,
+    pub edges: Vec<Edge>,
+}
+
+pub struct Generator<'a> {
+    pub syntax: &'a Syntax,
+    /// Decides the shapes, where `rng` decides the values.
+    deck: u64,
+    pub rng: Rng,
+    pub size: u64,
+    /// No count is higher than this unless it must be.
+    pub cap: u64,
+    /// After a dead end, values are drawn evenly from their whole range.
+    plain: bool,
+    pub retrying: bool,
+    pub frames: Vec<Frame>,
+    shapes: Vec<Option<Shape>>,
+    pub names: Vec<String>,
+    pub largest_count: u64,
+    /// The letters of the latest string.
+    pub last_string: Vec<u8>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(syntax: &'a Syntax, seed: u64, size: u64, cap: u64, attempt: u64) -> Self {
+        let deck = seed.wrapping_add(attempt << 32);
+        Self {
+            syntax,
+            deck,
+            rng: Rng::with_seed(deck).fork(),
+            size,
+            cap,
+            plain: attempt > 0 && attempt % 3 != 1,
+            retrying: false,
+            frames: Vec::new(),
+            shapes: vec![None; syntax.fields.len()],
+            names: Vec::new(),
+            largest_count: 0,
+            last_string: Vec::new(),
+        }
+    }
+
+    /// Picks a card for `key`, so that a run of consecutive seeds goes through all the cards.
+    pub fn deal<T: Copy>(&self, key: usize, cards: &[T]) -> T {
+        let (pass, position) = (self.deck / cards.len() as u64, self.deck % cards.len() as u64);
+        let mut cards = cards.to_vec();
+        Rng::with_seed(pass ^ ((key as u64) << 48)).fork().shuffle(&mut cards);
+        cards[position as usize]
+    }
+
+    pub fn name(&mut self, shape: String) {
+        if !self.names.contains(&shape) {
+            self.names.push(shape);
+        }
+    }
+
+    pub fn shape(&mut self, field: &Field, cards: &[Shape]) -> Shape {
+        if self.plain || self.retrying {
+            return Shape::Random;
+        }
+        let shape = self.shapes[field.id].unwrap_or_else(|| self.deal(field.id, cards));
+        if self.shapes[field.id].replace(shape).is_none() {
+            self.name(format!("{} {}", field.name, shape.name()));
+        }
+        shape
+    }
+
+    /// The values that suit the size. They grow much faster than counts, and are free from size 14:
+    /// a reference that is slow in the values gives up before one that is slow in the counts.
+    pub fn window(&self, field: &Field, range: Interval, count: usize) -> Interval {
+        let reach = match self.size {
+            _ if self.plain || self.retrying => return range,
+            // In one input of five, all fields share a few values, so that they meet each other.
+            ..1000 if self.deck.is_multiple_of(5) => 1 + i128::from(self.deck / 5 % 3),
+            ..14 => (1 << (self.size * self.size / 3)) + i128::from(self.size),
+            _ => return range,
+        };
+        let reach = if field.distinct { reach.max(2 * count as i128) } else { reach };
+        near_zero(range, reach * 10_i128.pow(field.decimals()))
+    }
+
+    /// The sums' totals, with what the remaining rounds will need.
+    pub fn committed(&self, state: &State) -> Vec<i128> {
+        let mut totals = state.totals.clone();
+        for frame in &self.frames {
+            let remaining = (frame.position.len - 1 - frame.position.index) as i128;
+            for (total, reserve) in totals.iter_mut().zip(&frame.reserve) {
+                *total = total.saturating_add(reserve.saturating_mul(remaining));
+            }
+        }
+        totals
+    }
+
+    /// Chooses a field's single value or its length. If none will do, the walk says why.
+    pub fn choose(&mut self, request: Request, range: Interval, state: &mut State) -> i128 {
+        let (field, syntax, totals) = (request.field, self.syntax, self.committed(state));
+        let free = field.length.is_none() && !field.mentioned;
+        let mut allows = |choice| {
+            free || Forecast::new(syntax, &mut state.values, totals.clone())
+                .assuming(choice, request.steps)
+                .is_ok()
+        };
+        let Some(low) = search(range, true, &mut allows) else { return range.low };
+        let range =
+            Interval::new(low, search(range.at_least(low), false, &mut allows).unwrap_or(low));
+        let wish = if field.length.is_some() || field.role > Role::Value {
+            self.count(field.id, field.role, range)
+        } else {
+            self.single(field, range)
+        };
+        search(range.at_least(wish), true, &mut allows).unwrap_or(low)
+    }
+
+    pub fn count(&mut self, key: usize, role: Role, range: Interval) -> i128 {
+        let size = i128::from(self.frames.last().map_or(self.size, |frame| frame.size));
+        let range = range.at_most(range.low.max(self.cap.into()));
+        let Interval { low, high } = range.at_most(size.max(range.low + size / 2));
+        let root = low + (high - low).isqrt();
+        let count = match role {
+            _ if self.retrying => self.rng.i128(low..=high),
+            Role::TestCount if self.size == LARGEST => {
+                self.deal(key, &[low, low, low, low, low, root, high])
+            }
+            Role::SharedCount if self.size == LARGEST => {
+                self.deal(key, &[high, high, high, root, low + (high - low) / 2])
+            }
+            _ if self.size == LARGEST => high,
+            _ => match self.rng.u8(..8) {
+                0 => low,
+                1..4 if role == Role::TestCount => low,
+                1 => self.rng.i128(low..=root),
+                2..5 => self.rng.i128(low..=high),
+                _ => high,
+            },
+        };
+        self.largest_count = self.largest_count.max(count.max(0) as u64);
+        count
+    }
+
+    fn single(&mut self, field: &Field, range: Interval) -> i128 {
+        let (cards, mut position) = match self.frames.last() {
+            Some(frame) if frame.position.len > 1 => (Shape::SERIES, frame.position),
+            _ => {
+                let cards = if self.size == LARGEST { Shape::LARGE_SINGLE } else { Shape::SINGLE };
+                (cards, Position { index: 0, len: 1, salt: self.rng.u64(..) })
+            }
+        };
+        position.salt = position.salt.rotate_left(field.id as u32);
+        let shape = self.shape(field, cards);
+        self.draw(field, shape, self.window(field, range, 1), position)
+    }
+
+    /// Half of all series of reals hold whole numbers, which tie and line up far more often.
+    pub fn draw(
+        &mut self,
+        field: &Field,
+        shape: Shape,
+        range: Interval,
+        position: Position,
+    ) -> i128 {
+        if field.decimals() > 0 && position.salt >> 63 == 1 && !self.retrying {
+            let unit = 10_i128.pow(field.decimals());
+            let whole = Interval::new(range.low.div_euclid(unit), range.high.div_euclid(unit));
+            return range.nearest(unit * shape.draw(whole, position, &mut self.rng));
+        }
+        shape.draw(range, position, &mut self.rng)
+    }
+}
