@@ -20,6 +20,7 @@ mod languages;
 mod listen;
 mod manual;
 mod polygon;
+mod release;
 mod reports;
 mod running;
 mod scaffold;
