@@ -6,7 +6,11 @@ mod cli;
 
 mod ui;
 
-mod workflow;
+mod commands;
+
+mod pipeline;
+
+mod search;
 
 mod engine;
 

@@ -20,4 +20,3 @@ pub use command::{CompileError, on_path};
 pub use driver::{RESULT_FILE, is_class};
 pub use precompile::{PRECOMPILE_FLAG, precompile};
 pub use sources::ENTRY_STEMS;
-pub use toolchain::Toolchain;

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::sys::files::stamp;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Key(Sha256);
 
 impl Key {

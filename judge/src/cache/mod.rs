@@ -4,7 +4,7 @@
 //! named after the key points at it, and renaming that link publishes it in one step. Whoever
 //! uses an entry holds a shared lock on its folder, so that no other judge removes it meanwhile.
 
-mod fingerprint;
+mod dependencies;
 mod key;
 mod trim;
 
@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use fingerprint::Fingerprint;
+pub use dependencies::Dependencies;
 pub use key::Key;
 use trim::{GRACE, LASTING, SMALLEST, size, trim};
 
@@ -57,7 +57,7 @@ pub struct Made<T> {
 #[derive(Serialize, Deserialize)]
 struct Manifest<T> {
     record: T,
-    files: Vec<Fingerprint>,
+    files: Dependencies,
 }
 
 impl Cache {
@@ -94,7 +94,7 @@ impl Cache {
         let lock = hold(&home).ok()?;
         let manifest: Manifest<T> =
             serde_json::from_slice(&fs::read(home.join(MANIFEST)).ok()?).ok()?;
-        let fresh = manifest.files.iter().all(Fingerprint::holds);
+        let fresh = manifest.files.hold();
         fresh.then(|| Entry { folder: home.join("files"), record: manifest.record, lock })
     }
 
@@ -135,13 +135,17 @@ impl Cache {
             inputs.into_iter().filter(|path| !path.starts_with(&folder)).collect();
         let products =
             WalkDir::new(&folder).into_iter().flatten().filter(|file| !file.file_type().is_dir());
-        let files = (products.map(|file| Fingerprint::of_product(file.path())))
-            .chain(inputs.iter().map(|path| Fingerprint::of_input(path)))
-            .collect();
+        let mut files = Dependencies::default();
+        products.for_each(|file| files.add_file(file.path()));
+        inputs.iter().for_each(|path| files.add_source(path));
         let manifest = Manifest { record, files };
         let home = home.keep();
+        // A time in the future comes from another machine's clock, and says nothing.
+        let since =
+            started.changed() + Duration::from_nanos(1)..SystemTime::now() + Duration::from_secs(1);
+        let is_newer = |path| stamp(path).is_some_and(|file| since.contains(&file.changed()));
         // If an input was saved meanwhile, nobody knows which version went in.
-        if !inputs.iter().any(|path| fingerprint::changed_since(path, &started)) {
+        if !inputs.iter().any(|path| is_newer(path)) {
             self.publish(key, &home, &manifest).with_context(|| self.unwritable())?;
         }
         self.account_for(&home);

@@ -6,9 +6,9 @@ use std::fmt::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Rejection;
+use super::{Feedback, Opinion};
 use crate::model::text::{clip, visible_line};
-use crate::model::{Scalar, Tolerance, Type, Verdict};
+use crate::model::{Scalar, Tolerance, Type};
 
 const TOLERANCE: Tolerance = Tolerance::either(1e-9);
 
@@ -69,10 +69,9 @@ pub fn from_driver(text: &str, kind: Type) -> Option<Value> {
     if kind.array { Some(Value::Array(items)) } else { items.pop() }
 }
 
-/// `None` means accepted.
-pub fn compare(expected: &Value, got: &Value) -> Option<Rejection> {
-    let message = difference(expected, got)?;
-    Some(Rejection { verdict: Verdict::WrongAnswer, message, hint: None, difference: None })
+pub fn compare(expected: &Value, got: &Value) -> Feedback {
+    let message = difference(expected, got);
+    Feedback::new(if message.is_some() { Opinion::Wrong } else { Opinion::Right }, message)
 }
 
 fn difference(expected: &Value, got: &Value) -> Option<String> {

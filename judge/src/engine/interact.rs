@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::tool::TOOL_OUTPUT;
+use super::JURY_OUTPUT;
 use super::transcript::Transcript;
 use crate::model::{Execution, Limits, Stop};
 use crate::sys::pipes::{self, Sink, Source};
@@ -50,7 +50,7 @@ pub fn converse(
 ) -> Result<Dialogue> {
     let (mut queries, solution_out, interactor_in) = Channel::new('>')?;
     let (mut replies, interactor_out, solution_in) = Channel::new('<')?;
-    interactor.start(arguments, [&interactor_in, &interactor_out], TOOL_OUTPUT)?;
+    interactor.start(arguments, [&interactor_in, &interactor_out], JURY_OUTPUT)?;
     solution.start(terms.arguments, [&solution_in, &solution_out], terms.output_limit)?;
     drop((solution_in, solution_out, interactor_in, interactor_out));
     // The solution may see the end of the replies at any time: its verdict waits for the interactor's.

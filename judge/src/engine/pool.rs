@@ -49,6 +49,17 @@ pub fn in_order<T: Send, W: FnMut(usize) -> Result<T>>(
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
 }
 
+/// Does two things at once.
+pub fn side_by_side<A, B: Send>(
+    one: impl FnOnce() -> A,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    thread::scope(|scope| {
+        let other = scope.spawn(other);
+        (one(), other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 struct Queue<T, C> {
     consume: C,
     /// Results that came before their turn.

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::{Engine, JuryError, Tool};
+use super::{Engine, Executable, JuryError, Mode, Task};
 use crate::model::text::{excerpt, visible};
 use crate::model::{
-    CaseResult, Data, Grader, Grading, Group, GroupResult, Judgement, Member, Problem, Program,
-    Verdict, VerdictMode, exceeds, is_within,
+    Case, CaseResult, Data, Grader, Grading, Group, GroupResult, Judgement, Member, Problem,
+    Program, Verdict, VerdictMode, exceeds, is_within,
 };
 
 /// How graders spell the verdicts.
@@ -65,9 +65,11 @@ struct Grade {
     fault: Option<Verdict>,
 }
 
-struct Marking<'a> {
-    engine: &'a Engine,
-    problem: &'a Problem,
+/// Runs a problem's own grader, with its flags, on the grades of a group's members.
+type Ask<'a> = &'a dyn Fn(&Program, &[String], &[Grade]) -> Result<(Verdict, f64)>;
+
+struct Scorer<'a> {
+    ask: Ask<'a>,
     scored: bool,
     results: HashMap<&'a str, &'a CaseResult>,
     /// Groups whose requirements were not met.
@@ -76,34 +78,45 @@ struct Marking<'a> {
 }
 
 impl Engine {
-    /// Gives the judgement the verdict and the score that the problem's groups come to. It gets
-    /// neither if a case that counts was left out.
-    pub(super) fn grade(&self, problem: &Problem, mut judgement: Judgement) -> Result<Judgement> {
-        let Some(Grading { root, scored }) = &problem.rules.grading else { return Ok(judgement) };
-        let results = judgement.cases.iter().map(|case| (&*case.name, case)).collect();
-        let (barred, groups) = Default::default();
-        let mut marking =
-            Marking { engine: self, problem, scored: *scored, results, barred, groups };
-        let (grade, groups) = (marking.group(root), marking.groups);
-        match grade {
-            Ok(None) => {}
-            // Anything short of passing every case is a failure, whatever it scores.
-            Ok(Some(Grade { verdict, score, fault })) if *scored => {
-                judgement.verdict =
-                    fault.filter(|_| verdict == Verdict::Accepted).unwrap_or(verdict);
-                (judgement.score, judgement.groups) = (Some(rounded(score)), groups);
-            }
-            Ok(Some(grade)) => judgement.verdict = grade.verdict,
-            Err(error) => {
-                judgement.message = Some(error.downcast::<JuryError>()?.0);
-                judgement.verdict = Verdict::JudgeError;
-            }
-        }
-        Ok(judgement)
+    pub(super) fn grade(&self, task: &Task, cases: Vec<CaseResult>) -> Result<Judgement> {
+        let (problem, judgement) = (&task.problem, task.judgement(cases));
+        let grading =
+            problem.rules.grading.as_ref().filter(|_| !matches!(task.setup.mode, Mode::Timing));
+        let Some(grading) = grading else { return Ok(judgement) };
+        grade(grading, judgement, &|grader, flags, grades| {
+            ask(self, problem, grader, flags, grades)
+        })
     }
 }
 
-impl<'a> Marking<'a> {
+/// Gives the judgement the verdict and the score that the problem's groups come to. It gets
+/// neither if a case that counts was left out.
+fn grade(
+    Grading { root, scored }: &Grading,
+    mut judgement: Judgement,
+    ask: Ask<'_>,
+) -> Result<Judgement> {
+    let results = judgement.cases.iter().map(|case| (&*case.name, case)).collect();
+    let (barred, groups) = Default::default();
+    let mut scorer = Scorer { ask, scored: *scored, results, barred, groups };
+    let (grade, groups) = (scorer.group(root), scorer.groups);
+    match grade {
+        Ok(None) => {}
+        // Anything short of passing every case is a failure, whatever it scores.
+        Ok(Some(Grade { verdict, score, fault })) if *scored => {
+            judgement.verdict = fault.filter(|_| verdict == Verdict::Accepted).unwrap_or(verdict);
+            (judgement.score, judgement.groups) = (Some(rounded(score)), groups);
+        }
+        Ok(Some(grade)) => judgement.verdict = grade.verdict,
+        Err(error) => {
+            judgement.message = Some(error.downcast::<JuryError>()?.0);
+            judgement.verdict = Verdict::JudgeError;
+        }
+    }
+    Ok(judgement)
+}
+
+impl<'a> Scorer<'a> {
     fn group(&mut self, group: &'a Group) -> Result<Option<Grade>> {
         let place = self.groups.len();
         let grade = if group.requires.iter().all(|needed| self.has_passed(needed)) {
@@ -156,41 +169,43 @@ impl<'a> Marking<'a> {
                 let all_passed = verdicts.iter().all(|&verdict| verdict == Verdict::Accepted);
                 (verdict.of(&verdicts), score.of(&scores, all_passed))
             }
-            Grader::Program(program, flags) => self.ask(program, flags, &grades)?,
+            Grader::Program(program, flags) => (self.ask)(program, flags, &grades)?,
         };
         Ok(Some(Grade { verdict, score, fault }))
     }
+}
 
-    fn ask(&self, grader: &Program, flags: &[String], grades: &[Grade]) -> Result<(Verdict, f64)> {
-        let code =
-            |verdict| CODES.iter().find(|known| known.1 == verdict).map_or("JE", |known| known.0);
-        let line = |grade: &Grade| format!("{} {}\n", code(grade.verdict), grade.score);
-        let input = Data::Bytes(grades.iter().map(line).collect::<String>().into_bytes().into());
-        let artifact = self.engine.build_tool("grader", grader)?;
-        let tool = Tool::new(self.engine, self.problem, artifact, self.problem.rules.jury_limits)?;
-        let mut session = tool.session();
-        let (run, stdout) = session.run(flags, Some(&input))?;
-        let printed = visible(stdout.head(1024)?);
-        let read = || {
-            let [said, score] = printed.split_whitespace().collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            // A member's own verdict says more than the code that stands for it.
-            let verdicts =
-                grades.iter().map(|grade| grade.verdict).chain(CODES.map(|known| known.1));
-            let verdict = verdicts.into_iter().find(|&verdict| code(verdict) == said)?;
-            Some((verdict, score.parse().ok().filter(|score: &f64| score.is_finite())?))
+fn ask(
+    engine: &Engine,
+    problem: &Problem,
+    grader: &Program,
+    flags: &[String],
+    grades: &[Grade],
+) -> Result<(Verdict, f64)> {
+    let code =
+        |verdict| CODES.iter().find(|known| known.1 == verdict).map_or("JE", |known| known.0);
+    let line = |grade: &Grade| format!("{} {}\n", code(grade.verdict), grade.score);
+    let input = Data::Bytes(grades.iter().map(line).collect::<String>().into_bytes().into());
+    let case = Case { name: String::new(), input, answer: None, rules: Default::default() };
+    let (run, stdout) = Executable::of_jury(engine, problem, "grader", grader)?
+        .session()
+        .run(flags, Some(&case))?;
+    let printed = visible(stdout.head(1024)?);
+    let read = || {
+        let [said, score] = printed.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
         };
-        read().filter(|_| run.succeeded()).ok_or_else(|| {
-            let said = excerpt(&format!("{printed}{}", run.stderr), 4, 3, 200);
-            let path = grader.path.display();
-            JuryError(format!(
-                "the grader {path} gave no verdict and score: {}\n{said}",
-                run.ending
-            ))
+        // A member's own verdict says more than the code that stands for it.
+        let verdicts = grades.iter().map(|grade| grade.verdict).chain(CODES.map(|known| known.1));
+        let verdict = verdicts.into_iter().find(|&verdict| code(verdict) == said)?;
+        Some((verdict, score.parse().ok().filter(|score: &f64| score.is_finite())?))
+    };
+    read().filter(|_| run.succeeded()).ok_or_else(|| {
+        let said = excerpt(&format!("{printed}{}", run.stderr), 4, 3, 200);
+        let path = grader.path.display();
+        JuryError(format!("the grader {path} gave no verdict and score: {}\n{said}", run.ending))
             .into()
-        })
-    }
+    })
 }
 
 fn grade_of(&CaseResult { verdict, score, .. }: &CaseResult) -> Option<Grade> {

@@ -1,58 +1,58 @@
-//! Runs a solution once on an input that several cases share.
+//! Runs a solution once on an input that several cases share, as the groups of a package do.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::Station;
-use crate::model::{Case, CaseResult, Problem};
+use super::{Task, Worker};
+use crate::model::{Case, CaseResult};
 
 /// One solution's results, on their way from the worker that ran an input to those that need it.
 pub struct SharedRuns<'a> {
     cases: &'a [Case],
-    /// For each case, its place in `families`. Empty if nothing is shared.
-    family_of: Vec<usize>,
-    families: Vec<Mutex<Family>>,
+    /// For each case, the first that the same run answers.
+    firsts: Vec<usize>,
+    /// By that first case: the cases that the run answers, with the results not yet taken.
+    runs: HashMap<usize, Mutex<Vec<Sharer>>>,
 }
 
-/// Cases that one run can answer.
-#[derive(Default)]
-struct Family {
-    waiting: Vec<usize>,
-    results: HashMap<usize, CaseResult>,
-}
+/// The index of a case, and its result while that waits to be asked for.
+type Sharer = (usize, Option<CaseResult>);
 
 impl<'a> SharedRuns<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
-        // A referee that talks to the solution is part of the run.
+    pub fn new(Task { problem, setup, .. }: &'a Task) -> Self {
+        // A program that talks to the solution is part of the run.
         let talks = problem.rules.interactor.is_some() || problem.rules.passes > 1;
-        let (mut places, mut families) = (HashMap::new(), Vec::<Family>::new());
-        let place = |(index, Case { input, answer, rules, .. }): (usize, &'a Case)| {
-            let referee = talks.then_some((answer, &rules.checker_arguments));
-            let run = (input, &rules.arguments, &rules.files, referee);
-            let place = *places.entry(run).or_insert(families.len());
-            families.resize_with(places.len(), Family::default);
-            families[place].waiting.push(index);
-            place
+        let (mut seen, mut runs) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let first = |(index, Case { input, answer, rules, .. }): (usize, &'a Case)| {
+            let jury = talks.then_some((answer, &rules.checker_arguments));
+            let first = *seen.entry((input, &rules.arguments, &rules.files, jury)).or_insert(index);
+            runs.entry(first).or_default().push((index, None));
+            first
         };
-        let shared = if !problem.trust.is_trusted() { &problem.cases[..] } else { &[] };
-        let family_of = shared.iter().enumerate().map(place).collect();
-        let families = families.into_iter().map(Mutex::new).collect();
-        Self { cases: &problem.cases, family_of, families }
+        let firsts = setup.cases.iter().enumerate().map(first).collect();
+        let shared = runs.into_iter().filter(|(_, cases)| cases.len() > 1);
+        Self {
+            cases: &setup.cases,
+            firsts,
+            runs: shared.map(|(first, cases)| (first, Mutex::new(cases))).collect(),
+        }
     }
 
-    pub fn judge(&self, station: &mut Station<'_>, index: usize) -> Result<CaseResult> {
+    pub fn judge(&self, worker: &mut Worker<'_>, index: usize) -> Result<CaseResult> {
         let case = &self.cases[index];
-        let Some(&place) = self.family_of.get(index) else { return station.judge(case) };
-        let mut family = self.families[place].lock().unwrap_or_else(PoisonError::into_inner);
-        if !family.results.contains_key(&index) {
-            let others: Vec<usize> =
-                family.waiting.iter().copied().filter(|&other| other != index).collect();
-            let twins: Vec<&Case> = others.iter().map(|&other| &self.cases[other]).collect();
-            let results = station.judge_twins(case, &twins)?;
-            family.results = [index].into_iter().chain(others).zip(results).collect();
+        let Some(shared) = self.runs.get(&self.firsts[index]) else {
+            return Ok(worker.judge(case)?.0);
+        };
+        let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.iter().any(|(own, result)| *own == index && result.is_none()) {
+            let (_, run) = worker.judge(case)?;
+            for (other, result) in shared.iter_mut() {
+                *result = Some(worker.judge_on_run(&self.cases[*other], case, &run)?);
+            }
         }
-        family.results.remove(&index).context("a shared run gave no result")
+        let own = shared.iter_mut().find(|(own, _)| *own == index);
+        own.and_then(|(_, result)| result.take()).context("a shared run gave no result")
     }
 }

@@ -1,61 +1,66 @@
-//! The one place where measurements become a verdict.
+//! The one place where measurements and a checker's word become a verdict.
 
-use crate::check::Rejection;
+use crate::check::{Feedback, Opinion};
 use crate::model::text::{size, time};
-use crate::model::{Difference, Ending, Execution, Language, Limits, MIB, Stop, Verdict};
+use crate::model::{
+    Case, CaseResult, Claim, Ending, Execution, Language, Limits, MIB, Stop, Verdict,
+};
 
-/// A verdict, with the reasons for it.
-#[derive(Debug)]
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub message: Option<String>,
-    pub hint: Option<String>,
-    pub difference: Option<Difference>,
-    pub score: Option<f64>,
+pub struct Measurements<'a> {
+    pub run: &'a Execution,
+    /// Bytes of output.
+    pub written: u64,
+    pub output_limit: u64,
+    pub limits: &'a Limits,
+    pub language: &'a Language,
 }
 
-impl Ruling {
-    pub fn plain(verdict: Verdict) -> Self {
-        Self { verdict, message: None, hint: None, difference: None, score: None }
-    }
-
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { message: Some(message.into()), ..Self::plain(verdict) }
-    }
-
-    pub fn hinting(self, hint: &str) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+/// The result, without its evidence. `feedback` is absent if nothing could check the output.
+///
+/// A rejection outranks a failure. A checker never sees a run that failed, and an interactor
+/// rejects only what the solution said before it failed.
+pub fn decide(case: &Case, measured: &Measurements<'_>, feedback: Option<&Feedback>) -> CaseResult {
+    let failure = failure(measured);
+    let feedback = feedback.filter(|feedback| failure.is_none() || !feedback.accepts());
+    let (mut verdict, mut message, hint) = match (feedback, failure) {
+        (Some(Feedback { opinion, message, hint, .. }), _) => {
+            let verdict = match opinion {
+                Opinion::Right => Verdict::Accepted,
+                Opinion::Wrong => Verdict::WrongAnswer,
+                Opinion::WrongLayout => Verdict::PresentationError,
+                Opinion::NoResult => Verdict::RuntimeError,
+                Opinion::Broken => Verdict::JudgeError,
+            };
+            (verdict, message.clone(), hint.clone())
+        }
+        (None, Some((verdict, message, hint))) => (verdict, Some(message), hint),
+        (None, None) => (Verdict::Ran, None, None),
+    };
+    let claim = feedback.and_then(|feedback| feedback.claim);
+    let score =
+        case.rules.worth.score(verdict == Verdict::Accepted, claim).unwrap_or_else(|mistake| {
+            (verdict, message) = (Verdict::JudgeError, Some(format!("the checker gave {mistake}")));
+            None
+        });
+    let Measurements { run, limits, .. } = measured;
+    let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(|time| time.as_micros() as f64 / 1e3);
+    CaseResult {
+        name: case.name.clone(),
+        verdict,
+        cpu_ms,
+        wall_ms,
+        memory_kib: run.memory / 1024,
+        message,
+        hint: if verdict == Verdict::Accepted { close_call(run, limits) } else { hint },
+        score: score.or(if let Some(Claim::Points(points)) = claim { Some(points) } else { None }),
+        evidence: None,
     }
 }
 
-impl From<Option<Rejection>> for Ruling {
-    fn from(rejection: Option<Rejection>) -> Self {
-        rejection.map_or(
-            Self::plain(Verdict::Accepted),
-            |Rejection { verdict, message, hint, difference }| Self {
-                hint,
-                difference,
-                ..Self::new(verdict, message)
-            },
-        )
-    }
-}
-
-/// Bytes that a run wrote, and how many it was allowed.
-#[derive(Debug, Clone, Copy)]
-pub struct Written {
-    pub size: u64,
-    pub limit: u64,
-}
-
-/// How a run failed, whatever it printed. A limit outranks the exit status: a process that we
-/// killed has also "crashed".
-pub fn failure(
-    run: &Execution,
-    written: Written,
-    limits: &Limits,
-    language: &Language,
-) -> Option<Ruling> {
+/// How a run failed, whatever it printed: the verdict, the reason and a hint. A limit outranks the
+/// exit status: a process that we killed has also "crashed".
+pub fn failure(measured: &Measurements<'_>) -> Option<(Verdict, String, Option<String>)> {
+    let &Measurements { run, written, output_limit, limits, language } = measured;
     let crashed = !run.succeeded() && !matches!(run.ending, Ending::Stopped(_));
     let stopped = |reason| run.ending == Ending::Stopped(reason);
     // Contestants run Java in a thread for its larger stack, and then the JVM exits with 0.
@@ -63,63 +68,47 @@ pub fn failure(
     let said =
         |phrases: &[String]| died && phrases.iter().any(|phrase| run.stderr.contains(phrase));
     let at_least = |reason| if stopped(reason) { "stopped at" } else { "used" };
-    let time_limit = time(limits.time.as_secs_f64() * 1e3);
-    let faulted = run.ending.is_memory_fault();
-
     // Samples lag behind, so half a stack that ended in a fault was a full one.
     let stack_is_full = run.stack.map_or(run.memory, |stack| 2 * stack) >= limits.stack();
 
-    Some(if written.size > written.limit || stopped(Stop::Output) {
-        Ruling::new(Verdict::OutputLimit, format!("printed more than {}", size(written.limit)))
-    } else if said(&language.stack_overflow) || (faulted && stack_is_full) {
+    Some(if written > output_limit || stopped(Stop::Output) {
+        (Verdict::OutputLimit, format!("printed more than {}", size(output_limit)), None)
+    } else if said(&language.stack_overflow) || (run.ending.is_memory_fault() && stack_is_full) {
         // A full stack is over the memory limit too, but this says more.
-        Ruling::new(Verdict::RuntimeError, "stack overflow")
-            .hinting("look for a recursion that is endless or too deep")
+        let hint = "look for a recursion that is endless or too deep";
+        (Verdict::RuntimeError, "stack overflow".into(), Some(hint.into()))
     } else if said(&language.out_of_memory) {
-        Ruling::new(
-            Verdict::MemoryLimit,
-            format!("the heap ran out at the limit of {}", size(limits.memory)),
-        )
+        let message = format!("the heap ran out at the limit of {}", size(limits.memory));
+        (Verdict::MemoryLimit, message, None)
     } else if run.memory > limits.memory {
-        let message = format!(
-            "{} {}; the limit is {}",
-            at_least(Stop::Memory),
-            size(run.memory),
-            size(limits.memory)
-        );
-        let hint = run
-            .stack
-            .is_some_and(|stack| 2 * stack > run.memory)
-            .then(|| "most of it is stack: look for a deep recursion".into());
-        Ruling { hint, ..Ruling::new(Verdict::MemoryLimit, message) }
+        let (used, limit) = (size(run.memory), size(limits.memory));
+        let message = format!("{} {used}; the limit is {limit}", at_least(Stop::Memory));
+        let is_stack = run.stack.is_some_and(|stack| 2 * stack > run.memory);
+        let hint = is_stack.then(|| "most of it is stack: look for a deep recursion".into());
+        (Verdict::MemoryLimit, message, hint)
     } else if run.cpu > limits.time {
-        let used = time(run.cpu.as_secs_f64() * 1e3);
-        let message =
-            format!("{} {used} of CPU time; the limit is {time_limit}", at_least(Stop::Time));
-        let hint =
-            (written.size > MIB).then(|| format!("it had printed {} by then", size(written.size)));
-        Ruling { hint, ..Ruling::new(Verdict::TimeLimit, message) }
+        let (used, limit) = (time(run.cpu.as_secs_f64() * 1e3), time(limits.time_ms()));
+        let message = format!("{} {used} of CPU time; the limit is {limit}", at_least(Stop::Time));
+        let hint = (written > MIB).then(|| format!("it had printed {} by then", size(written)));
+        (Verdict::TimeLimit, message, hint)
     } else if stopped(Stop::Deadlock) {
-        Ruling::new(
-            Verdict::TimeLimit,
-            "idle in a deadlock: the solution and the interactor wait for each other",
-        )
-        .hinting("did you flush? Output stays in the program's buffer until you do")
+        let message = "idle in a deadlock: the solution and the interactor wait for each other";
+        let hint = "did you flush? Output stays in the program's buffer until you do";
+        (Verdict::TimeLimit, message.into(), Some(hint.into()))
     } else if stopped(Stop::Idle) {
         let waited = time(run.wall.as_secs_f64() * 1e3);
-        Ruling::new(
-            Verdict::TimeLimit,
-            format!("idle: asleep or blocked, and stopped after {waited} of wall-clock time"),
-        )
+        let message =
+            format!("idle: asleep or blocked, and stopped after {waited} of wall-clock time");
+        (Verdict::TimeLimit, message, None)
     } else if crashed {
-        Ruling::new(Verdict::RuntimeError, run.ending.to_string())
+        (Verdict::RuntimeError, run.ending.to_string(), None)
     } else {
         return None;
     })
 }
 
 /// A warning for a run that passed here, and may not on a slower or stricter judge.
-pub fn close_call(run: &Execution, limits: &Limits) -> Option<String> {
+fn close_call(run: &Execution, limits: &Limits) -> Option<String> {
     const MOST: f64 = 0.6;
     let shares = [
         (run.cpu.div_duration_f64(limits.time), "time"),
@@ -131,5 +120,7 @@ pub fn close_call(run: &Execution, limits: &Limits) -> Option<String> {
 
 /// Neighbours on other cores slow a run down, so one that just missed deserves to run alone.
 pub fn is_near_miss(run: &Execution, limits: &Limits) -> bool {
-    run.cpu > limits.time && !matches!(run.ending, Ending::Stopped(_))
+    run.cpu > limits.time
+        && run.cpu <= limits.time_cutoff()
+        && !matches!(run.ending, Ending::Stopped(_))
 }

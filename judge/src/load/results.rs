@@ -16,7 +16,7 @@ const OPENING: &[u8] = br#"{"version":"#;
 
 /// Where a line lies in its file.
 #[derive(Debug, Clone, Copy)]
-pub struct Slot {
+pub struct LineSpan {
     start: u64,
     length: usize,
 }
@@ -26,7 +26,7 @@ pub struct Slot {
 pub fn read(
     source: impl Read,
     name: &str,
-    mut each: impl FnMut(Judgement, Slot) -> Result<()>,
+    mut each: impl FnMut(Judgement, LineSpan) -> Result<()>,
 ) -> Result<Option<u64>> {
     let (mut source, mut line, mut start) = (BufReader::new(source), Vec::new(), 0);
     for number in 1u64.. {
@@ -36,7 +36,7 @@ pub fn read(
         match parse(&line) {
             _ if length == 0 => break,
             _ if line.trim_ascii().is_empty() => {}
-            Ok(judgement) => each(judgement, Slot { start, length })?,
+            Ok(judgement) => each(judgement, LineSpan { start, length })?,
             Err(_) if is_torn(&line, number) => return Ok(Some(start)),
             Err(error) => return Err(error.context(format!("{name}:{number}"))).or_usage(),
         }
@@ -88,9 +88,13 @@ impl Spool {
     }
 
     /// Reads `file`, and prepares to add to it. A half-written last line is dropped.
-    pub fn reopen(file: File, name: &str, mut each: impl FnMut(Judgement, Slot)) -> Result<Self> {
-        let torn = read(&file, name, |judgement, slot| {
-            each(judgement, slot);
+    pub fn reopen(
+        file: File,
+        name: &str,
+        mut each: impl FnMut(Judgement, LineSpan),
+    ) -> Result<Self> {
+        let torn = read(&file, name, |judgement, span| {
+            each(judgement, span);
             Ok(())
         })?;
         if let Some(start) = torn {
@@ -105,20 +109,20 @@ impl Spool {
         Ok(Self { file, end: Mutex::new(end) })
     }
 
-    pub fn push(&self, judgement: &Judgement) -> Result<Slot> {
+    pub fn push(&self, judgement: &Judgement) -> Result<LineSpan> {
         let line = serde_json::to_string(judgement)? + "\n";
         let mut end = self.end.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = Slot { start: *end, length: line.len() };
-        (write_all_at(&self.file, line.as_bytes(), slot.start))
-            .inspect_err(|_| _ = self.file.set_len(slot.start))
+        let span = LineSpan { start: *end, length: line.len() };
+        (write_all_at(&self.file, line.as_bytes(), span.start))
+            .inspect_err(|_| _ = self.file.set_len(span.start))
             .context("cannot store a result")?;
         *end += line.len() as u64;
-        Ok(slot)
+        Ok(span)
     }
 
-    pub fn get(&self, slot: Slot) -> Result<Judgement> {
-        let mut line = vec![0; slot.length];
-        let read = read_at(&self.file, &mut line, slot.start).map_err(Into::into);
+    pub fn get(&self, span: LineSpan) -> Result<Judgement> {
+        let mut line = vec![0; span.length];
+        let read = read_at(&self.file, &mut line, span.start).map_err(Into::into);
         read.and_then(|length| parse(&line[..length]))
             .context("a stored result has changed during the run")
     }

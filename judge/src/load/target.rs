@@ -25,10 +25,6 @@ impl Target {
     fn new(problem: Problem, solutions: Vec<Solution>, kind: TargetKind) -> Self {
         Self { problem: Arc::new(problem), solutions, kind }
     }
-
-    pub fn is_whole(&self) -> bool {
-        self.kind == TargetKind::Problem
-    }
 }
 
 /// What the user named.

@@ -20,7 +20,7 @@ pub struct Validator {
 }
 
 /// How to make the inputs and answers that a package leaves out.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub struct Recipe {
     pub generations: Vec<Generation>,
     /// The cases that need an answer, and the solution that gives it.
@@ -28,7 +28,7 @@ pub struct Recipe {
 }
 
 /// One run of a generator.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Generation {
     pub generator: Program,
     pub arguments: Vec<String>,

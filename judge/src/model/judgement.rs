@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Verdict};
+use super::{Limits, StressResult, Verdict};
 
 /// One solution on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,6 +36,27 @@ pub struct Judgement {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
     pub cases: Vec<CaseResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<Diagnosis>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub stress: Option<Box<StressResult>>,
+}
+
+/// The cause of the first failure, as a build that checks itself found it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub case: String,
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+impl std::fmt::Display for Diagnosis {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(formatter, "{}{line}: {}", self.file, self.message)
+    }
 }
 
 /// A result's place in its run. Every line describes the whole run, because a share that is empty
@@ -133,7 +154,7 @@ impl Judgement {
             problem: problem.to_owned(),
             solution: solution.to_owned(),
             verdict,
-            time_limit_ms: limits.time.as_micros() as f64 / 1e3,
+            time_limit_ms: limits.time_ms(),
             memory_limit_kib: limits.memory / 1024,
             message: None,
             expected: None,
@@ -143,6 +164,8 @@ impl Judgement {
             share: None,
             fingerprint: None,
             cases,
+            diagnosis: None,
+            stress: None,
         }
     }
 
@@ -173,6 +196,13 @@ impl CaseResult {
     pub fn time_needed(&self, limit_ms: f64) -> f64 {
         let was_idle = self.verdict == Verdict::TimeLimit && self.cpu_ms <= limit_ms;
         if was_idle { f64::INFINITY } else { self.cpu_ms }
+    }
+
+    /// Why it failed, with what the program said.
+    pub fn explanation(&self) -> String {
+        let stderr = self.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
+        let message = self.message.as_deref().unwrap_or(self.verdict.code());
+        format!("{message}\n{stderr}").trim_end().to_owned()
     }
 
     pub fn skipped(name: &str) -> Self {

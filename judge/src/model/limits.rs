@@ -31,6 +31,10 @@ impl Limits {
         Self { time, memory, stack: None, output: None }
     }
 
+    pub fn time_ms(&self) -> f64 {
+        self.time.as_micros() as f64 / 1e3
+    }
+
     pub fn stack(&self) -> u64 {
         self.stack.unwrap_or(self.memory)
     }

@@ -3,6 +3,7 @@
 mod case;
 mod comparison;
 mod error;
+mod event;
 mod execution;
 mod inputs;
 mod judgement;
@@ -15,20 +16,25 @@ mod rules;
 mod scoring;
 mod signature;
 mod solution;
+mod stress;
+mod summary;
 pub mod text;
 mod verdict;
 
 pub use case::{Case, CaseRules, Data};
 pub use comparison::{Comparison, Spacing, Tolerance};
 pub(crate) use error::usage;
-pub use error::{OrUsage, UsageError};
+pub use error::{Exit, OrUsage, UsageError};
+pub use event::{Event, Events, RunKind};
 pub use execution::{Crash, Ending, Execution, Stop};
 pub use inputs::{Generation, InputSources, Recipe, Validator};
-pub use judgement::{CaseResult, Difference, Evidence, GroupResult, Judgement, Line, Share};
+pub use judgement::{
+    CaseResult, Diagnosis, Difference, Evidence, GroupResult, Judgement, Line, Share,
+};
 pub use label::{Bound, Label, Rule, Scope};
 pub use language::{Language, Languages, Words};
 pub use limits::{Limits, MIB, SafetyMargin, parse_size, parse_time};
-pub use problem::{Problem, Timing};
+pub use problem::{Omission, Problem, Timing};
 pub use program::{Program, Trust, with_constants};
 pub use rules::{Driver, JuryProgram, Protocol, Rules, SourceRules};
 pub use scoring::{
@@ -36,4 +42,9 @@ pub use scoring::{
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Expectation, Solution};
+pub use stress::{Counterexample, Peak, Rate, StressResult};
+pub use summary::{
+    Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck, ProblemSummary,
+    SolutionTime,
+};
 pub use verdict::Verdict;

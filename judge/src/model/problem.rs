@@ -1,6 +1,5 @@
 //! A problem, whichever format it was loaded from.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,12 +7,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{
-    Case, CaseResult, CaseRules, InputSources, Languages, Limits, Recipe, Rules, SafetyMargin,
-    Solution, Trust, Worth,
+    Case, CaseRules, InputSources, Languages, Limits, Recipe, Rules, SafetyMargin, Solution, Trust,
+    Worth,
 };
 
 /// It is complete when it leaves `load`, and never changes. What a run adds is in its `Setup`.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Problem {
     pub name: String,
     pub aliases: Vec<String>,
@@ -43,14 +42,10 @@ pub struct Problem {
     pub warnings: Vec<String>,
     /// What `verify` cannot check.
     pub omissions: Vec<Omission>,
-    /// A run goes on to this multiple of the time limit, where that is later than usual.
-    pub overrun: f64,
-    /// Results that need no second run, by the names of the solution and the case.
-    pub known: BTreeMap<String, BTreeMap<String, CaseResult>>,
 }
 
 /// How the time limit follows from the time that the jury's solutions take.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Timing {
     pub multiplier: f64,
     /// The limit is a multiple of this.
@@ -95,8 +90,6 @@ impl Problem {
             solutions: Vec::new(),
             warnings: Vec::new(),
             omissions: Vec::new(),
-            overrun: 1.0,
-            known: BTreeMap::new(),
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Grader, Grading, Limits, Program, Signature};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Rules {
     /// Decides when there is no checker.
     pub comparison: Comparison,
@@ -78,7 +78,7 @@ pub enum Protocol {
 }
 
 /// What a problem demands of every solution's source, and adds to it.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct SourceRules {
     /// The ids of the languages that may be used, if not all may.
     pub languages: Option<Vec<String>>,
@@ -88,7 +88,7 @@ pub struct SourceRules {
 }
 
 /// The jury's files that a solution is built with.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Driver {
     #[serde(skip)]
     pub folder: PathBuf,

@@ -60,6 +60,11 @@ impl Verdict {
         }
     }
 
+    /// Whether it takes a look at the output to find.
+    pub fn is_wrong_output(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::PresentationError)
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Ran | Self::Skipped)
     }

@@ -23,6 +23,7 @@ mod plan;
 mod sample;
 mod sandbox;
 mod scratch;
+pub mod store;
 pub mod terminal;
 
 #[allow(unused_imports)]

@@ -5,8 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use colored::{ColoredString, Colorize};
 
-use crate::model::Verdict;
-use crate::model::text::visible;
+use crate::model::text::{size, time, visible_line};
+use crate::model::{Diagnosis, Verdict};
+use crate::sys;
 
 /// Writes to stdout. A reader that has left is no error: the exit code still tells the verdict.
 pub fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
@@ -26,12 +27,19 @@ pub fn note(text: &str) {
     _ = writeln!(io::stderr(), "{text}");
 }
 
-pub fn warn(text: &str) {
-    note(&format!("{} {}", "warning:".yellow().bold(), visible(text)));
+/// Of the terminal, or else what suits a pipe or a file.
+pub fn width() -> usize {
+    sys::terminal::width().unwrap_or(100)
 }
 
-pub fn error(text: &str) {
-    note(&format!("{} {}", "error:".red().bold(), visible(text)));
+/// `2 s, 256 MB`.
+pub fn limits(time_ms: f64, memory_kib: u64) -> String {
+    format!("{}, {}", time(time_ms), size(memory_kib.saturating_mul(1024)))
+}
+
+/// At the margin, because editors look for `file:line` there.
+pub fn diagnosis(diagnosis: &Diagnosis) -> String {
+    visible_line(with_short_paths(&diagnosis.to_string()))
 }
 
 pub fn verdict(verdict: Verdict) -> ColoredString {
@@ -60,13 +68,12 @@ pub fn with_short_paths(text: &str) -> String {
 }
 
 /// Rows with their columns aligned. The cells must be plain text.
-pub fn table(rows: &[Vec<String>]) -> Vec<String> {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect()
+pub fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect()
     };
     rows.iter().map(line).collect()
 }

@@ -1,60 +1,64 @@
 //! What the reports that go to a file share. Results wait on disk until the end, and are then
 //! drawn through a template one at a time. The template escapes whatever it is given.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
+use anyhow::{Context, Result};
+use minijinja::value::Serde;
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value, context};
 
 use super::console::with_short_paths;
-use crate::load::results::{Slot, Spool};
+use crate::load::results::{LineSpan, Spool};
 use crate::model::text::{size, time, visible, visible_line};
-use crate::model::{Judgement, OrUsage};
+use crate::model::{Event, Judgement};
+use crate::sys::store::{self, Replace};
 
 pub struct Document {
     path: PathBuf,
+    replace: Replace,
     spool: Arc<Spool>,
+    results: Vec<LineSpan>,
+    faults: Vec<String>,
 }
 
 impl Document {
-    /// Fails now, not after an hour of judging, if `path` will not do.
-    pub fn new(path: &Path, extensions: &[&str]) -> Result<Self> {
-        let check = || {
-            ensure!(!path.is_dir(), "it is a folder; name a file in it");
-            if is_stream(path) {
-                return Ok(path.to_owned());
-            }
-            ensure!(
-                !path.exists() || is_report(path, extensions)?,
-                "it exists and is not a report; choose a name that ends in .{}",
-                extensions[0]
-            );
-            let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            fs::create_dir_all(folder(&real))?;
-            tempfile::tempfile_in(folder(&real))?;
-            Ok(real)
-        };
-        let path = check().with_context(|| cannot_write(path)).or_usage()?;
-        Ok(Self { path, spool: Arc::new(Spool::temporary()?) })
+    /// `is_ours` tells an earlier report of the same kind by its start.
+    pub fn new(path: &Path, is_ours: fn(&[u8]) -> bool) -> Result<Self> {
+        let replace = Replace::Earlier("report", is_ours);
+        store::check(path, replace)?;
+        Ok(Self {
+            path: path.into(),
+            replace,
+            spool: Arc::new(Spool::temporary()?),
+            results: Vec::new(),
+            faults: Vec::new(),
+        })
     }
 
-    pub fn keep(&self, judgement: &Judgement) -> Result<Slot> {
-        self.spool.push(judgement)
+    pub fn total(&self) -> usize {
+        self.results.len()
     }
 
-    /// In the template, `load(i)` gives the `view` of the result in `slots[i]`. A report that
-    /// fails midway leaves the file as it was.
+    pub fn show(&mut self, event: Event<'_>) -> Result<()> {
+        match event {
+            Event::Result { result, .. } => self.results.push(self.spool.push(result)?),
+            Event::Fault { text } => self.faults.push(text.into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Besides `context`, the template has `faults`, and `load(i)` gives the `view` of a result for
+    /// each of the `total` numbers in `indices`.
     pub fn write(
         &self,
         template: &str,
         context: Value,
-        slots: Vec<Slot>,
         view: fn(&Judgement) -> Value,
     ) -> Result<()> {
-        let spool = self.spool.clone();
+        let (spool, results, total) = (self.spool.clone(), self.results.clone(), self.total());
         let mut environment = Environment::new();
         environment.set_auto_escape_callback(|_| AutoEscape::Html);
         // The stock formatter also escapes `/`, which would hide every path from `grep`.
@@ -69,25 +73,18 @@ impl Document {
         environment.add_filter("time", time);
         environment.add_filter("size", |kib: u64| size(kib.saturating_mul(1024)));
         environment.add_function("load", move |index: usize| {
-            let loaded = spool.get(slots[index]).map(|judgement| view(&judgement));
+            let loaded = spool.get(results[index]).map(|judgement| view(&judgement));
             loaded.map_err(|error| Error::new(ErrorKind::InvalidOperation, format!("{error:#}")))
         });
-        let render = |file: &File| -> Result<()> {
-            let mut writer = BufWriter::new(file);
+        let context = context! { total, indices => Value::from_iter(0..total), faults => Serde(&self.faults), ..context };
+        let render = || {
+            let mut writer = BufWriter::new(tempfile::tempfile()?);
             environment.template_from_str(template)?.render_captured_to(context, &mut writer)?;
-            Ok(writer.flush()?)
+            writer.rewind()?;
+            anyhow::Ok(writer.into_parts().0)
         };
-        let write = || {
-            if is_stream(&self.path) {
-                return render(&File::create(&self.path)?);
-            }
-            let draft = tempfile::Builder::new()
-                .make_in(folder(&self.path), |path| File::create_new(path))?;
-            render(draft.as_file())?;
-            draft.persist(&self.path)?;
-            Ok(())
-        };
-        write().with_context(|| cannot_write(&self.path))
+        let mut text = render().with_context(|| format!("cannot write {}", self.path.display()))?;
+        store::write(&mut [(&self.path, &mut text)], self.replace)
     }
 }
 
@@ -95,26 +92,4 @@ fn escape(text: &str) -> String {
     let entities =
         [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#x27;")];
     entities.iter().fold(text.to_owned(), |text, &(mark, entity)| text.replace(mark, entity))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write the report {}", path.display())
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
-/// A pipe or a device, which must be written to and not replaced.
-fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file()
-}
-
-/// In `judge --html sol.cpp`, the user forgot the report's name.
-fn is_report(path: &Path, extensions: &[&str]) -> Result<bool> {
-    let extension = path.extension().unwrap_or_default();
-    let mut head = Vec::new();
-    File::open(path)?.take(5).read_to_end(&mut head)?;
-    Ok(extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        || matches!(&head[..], b"" | b"<?xml" | b"<!doc"))
 }

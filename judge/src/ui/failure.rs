@@ -1,6 +1,7 @@
 //! One case that did not pass: the place, the evidence and the next step, on one screen.
 
-use colored::{Color, Colorize};
+use colored::Colorize;
+use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
 use super::console::{self, with_short_paths};
@@ -61,36 +62,60 @@ pub fn labelled(label: &str, text: &str) -> Vec<String> {
     visible(text).lines().enumerate().map(line).collect()
 }
 
-fn diff(Difference { before, expected, got }: &Difference) -> Vec<String> {
-    let width = [before, expected, got]
-        .into_iter()
-        .flatten()
-        .map(|line| line.number.to_string().len())
-        .max()
-        .unwrap_or(0);
-    let number = |line: &Line| format!("        {:>width$}", line.number).dimmed();
-    let [old, new] = [expected, got]
-        .map(|line| line.as_ref().map(|line| with_visible_end(&line.text)).unwrap_or_default());
+/// A line of a difference, for any report to draw.
+#[derive(Serialize)]
+pub struct DiffLine {
+    /// `before`, `expected` or `got`.
+    side: &'static str,
+    pub sign: char,
+    pub number: u64,
+    /// Each with whether the other side lacks it.
+    pub pieces: Vec<(String, bool)>,
+}
+
+pub fn diff_lines(Difference { before, expected, got }: &Difference) -> Vec<DiffLine> {
+    let text = |line: &Option<Line>| line.as_ref().map(|line| with_visible_end(&line.text));
+    let [old, new] = [expected, got].map(|line| text(line).unwrap_or_default());
     let words = TextDiff::from_words(&old, &new);
-    let side = |line: &Line, sign: &str, changed: ChangeTag, colour: Color| {
-        let pieces = words.iter_all_changes().filter_map(|change| match change.tag() {
-            ChangeTag::Equal => Some(change.value().color(colour).to_string()),
-            tag => (tag == changed).then(|| change.value().color(colour).reversed().to_string()),
-        });
-        format!("{} {} {}", number(line), sign.color(colour), pieces.collect::<String>())
+    let without = |other: ChangeTag| {
+        let own = words.iter_all_changes().filter(|change| change.tag() != other);
+        own.map(|change| (change.value().to_owned(), change.tag() != ChangeTag::Equal)).collect()
     };
-    [
-        before.as_ref().map(|line| format!("{}   {}", number(line), visible_line(&line.text))),
-        expected.as_ref().map(|line| side(line, "-", ChangeTag::Delete, Color::Green)),
-        got.as_ref().map(|line| side(line, "+", ChangeTag::Insert, Color::Red)),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let lines = [
+        ("before", ' ', before, Vec::from_iter(text(before).map(|text| (text, false)))),
+        ("expected", '-', expected, without(ChangeTag::Insert)),
+        ("got", '+', got, without(ChangeTag::Delete)),
+    ];
+    let line = |(side, sign, line, pieces): (_, _, &Option<Line>, _)| {
+        Some(DiffLine { side, sign, number: line.as_ref()?.number, pieces })
+    };
+    lines.into_iter().filter_map(line).collect()
+}
+
+fn diff(difference: &Difference) -> Vec<String> {
+    let lines = diff_lines(difference);
+    let width = lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
+    let draw = |DiffLine { sign, number, pieces, .. }: &DiffLine| {
+        let paint = |text: &str| match sign {
+            '-' => text.green(),
+            '+' => text.red(),
+            _ => text.normal(),
+        };
+        let piece = |(text, changed): &(String, bool)| {
+            if *changed { paint(text).reversed() } else { paint(text) }.to_string()
+        };
+        let number = format!("        {number:>width$}").dimmed();
+        format!(
+            "{number} {} {}",
+            paint(&sign.to_string()),
+            pieces.iter().map(piece).collect::<String>()
+        )
+    };
+    lines.iter().map(draw).collect()
 }
 
 /// Trailing spaces become dots.
-pub(super) fn with_visible_end(text: &str) -> String {
+fn with_visible_end(text: &str) -> String {
     let text = clip(&visible_line(text), 2 * WIDTH);
     let bare = text.trim_end_matches(' ');
     format!("{bare}{}", "·".repeat(text.len() - bare.len()))

@@ -5,13 +5,6 @@ use std::ops::Range;
 use super::console;
 use crate::model::{CaseResult, Verdict};
 
-/// For a pipe or a file.
-const USUAL_WIDTH: usize = 100;
-
-pub fn terminal_width() -> usize {
-    crate::sys::terminal::width().unwrap_or(USUAL_WIDTH)
-}
-
 /// Which cases each mark stands for.
 pub struct Columns {
     /// Spaces set the groups apart, if there is room for that.
@@ -20,7 +13,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(names: &[&str], room: usize) -> Self {
+    pub fn new(names: &[String], room: usize) -> Self {
         fn group(name: &str) -> Option<&str> {
             Some(name.rsplit_once('/')?.0)
         }

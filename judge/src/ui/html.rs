@@ -7,21 +7,17 @@ use anyhow::Result;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
 
-use super::Reporter;
 use super::document::Document;
-use super::failure::with_visible_end;
-use crate::load::results::Slot;
-use crate::model::{CaseResult, Difference, Judgement, Line, Verdict};
+use super::failure::{DiffLine, diff_lines};
+use super::report::Report;
+use crate::model::{CaseResult, Event, Judgement, Verdict};
 
 pub struct Html {
     document: Document,
-    slots: Vec<Slot>,
     sections: Vec<Section>,
     verdicts: BTreeMap<Verdict, usize>,
     surprises: Option<usize>,
-    faults: Vec<String>,
 }
 
 /// The solutions that had the same problem, cases and limits, and so share columns and an axis.
@@ -37,54 +33,54 @@ struct Section {
     failures: Vec<usize>,
 }
 
-impl Html {
-    pub fn new(path: &Path) -> Result<Self> {
-        Ok(Self {
-            document: Document::new(path, &["html", "htm"])?,
-            slots: Vec::new(),
-            sections: Vec::new(),
-            verdicts: BTreeMap::new(),
-            surprises: None,
-            faults: Vec::new(),
-        })
+impl Report for Html {
+    fn show(&mut self, event: Event<'_>) -> Result<()> {
+        match event {
+            Event::Result { result, .. } => self.add(result),
+            Event::RunEnded => {
+                let context = context! {
+                    verdicts => Serde(Vec::from_iter(&self.verdicts)),
+                    surprises => Serde(self.surprises),
+                    sections => Serde(&self.sections),
+                };
+                return self.document.write(include_str!("page.html.j2"), context, row);
+            }
+            _ => {}
+        }
+        self.document.show(event)
     }
 }
 
-impl Reporter for Html {
-    fn judged(&mut self, judgement: &Judgement, _again: Option<&str>) -> Result<()> {
+impl Html {
+    pub fn open(path: &Path) -> Result<Box<dyn Report>> {
+        let document = Document::new(path, |head| {
+            memchr::memmem::find(head, b"judge results</title>\n<style>").is_some()
+        })?;
+        Ok(Box::new(Self {
+            document,
+            sections: Vec::new(),
+            verdicts: BTreeMap::new(),
+            surprises: None,
+        }))
+    }
+
+    fn add(&mut self, judgement: &Judgement) {
         let known = self.sections.iter().rposition(|section| section.fits(judgement));
         let index = known.unwrap_or_else(|| {
             self.sections.push(Section::new(judgement));
             self.sections.len() - 1
         });
         let section = &mut self.sections[index];
-        section.rows.push(self.slots.len());
+        section.rows.push(self.document.total());
         let is_plain =
             |case: &CaseResult| matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
         if judgement.verdict != Verdict::Accepted || !judgement.cases.iter().all(is_plain) {
-            section.failures.push(self.slots.len());
+            section.failures.push(self.document.total());
         }
-        self.slots.push(self.document.keep(judgement)?);
         *self.verdicts.entry(judgement.verdict).or_default() += 1;
         if let Some(as_expected) = judgement.as_expected {
             *self.surprises.get_or_insert(0) += usize::from(!as_expected);
         }
-        Ok(())
-    }
-
-    fn fault(&mut self, text: &str) {
-        self.faults.push(text.to_owned());
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let context = context! {
-            total => self.slots.len(),
-            verdicts => Serde(Vec::from_iter(&self.verdicts)),
-            surprises => Serde(self.surprises),
-            sections => Serde(&self.sections),
-            faults => Serde(&self.faults),
-        };
-        self.document.write(include_str!("page.html.j2"), context, self.slots.clone(), row)
     }
 }
 
@@ -148,7 +144,9 @@ fn row(judgement: &Judgement) -> Value {
     dots.sort_by_key(|(_, case)| case.verdict.is_failure());
     let dots = dots.iter().map(|(at, case)| (at, case.verdict, &case.name, case.cpu_ms));
     let diffs: HashMap<&String, Vec<DiffLine>> = (judgement.cases.iter())
-        .filter_map(|case| Some((&case.name, diff(case.evidence.as_ref()?.difference.as_ref()?))))
+        .filter_map(|case| {
+            Some((&case.name, diff_lines(case.evidence.as_ref()?.difference.as_ref()?)))
+        })
         .collect();
     context! {
         result => Serde(judgement),
@@ -156,31 +154,4 @@ fn row(judgement: &Judgement) -> Value {
         dots => Serde(Vec::from_iter(dots)),
         diffs => Serde(diffs),
     }
-}
-
-#[derive(Serialize)]
-struct DiffLine {
-    side: &'static str,
-    number: u64,
-    /// Each with whether the other side lacks it.
-    pieces: Vec<(String, bool)>,
-}
-
-fn diff(Difference { before, expected, got }: &Difference) -> Vec<DiffLine> {
-    let text = |line: &Option<Line>| line.as_ref().map(|line| with_visible_end(&line.text));
-    let [old, new] = [expected, got].map(|line| text(line).unwrap_or_default());
-    let words = TextDiff::from_words(&old, &new);
-    let without = |other: ChangeTag| {
-        let own = words.iter_all_changes().filter(|change| change.tag() != other);
-        own.map(|change| (change.value().to_owned(), change.tag() != ChangeTag::Equal)).collect()
-    };
-    let lines = [
-        ("before", before, Vec::from_iter(text(before).map(|text| (text, false)))),
-        ("expected", expected, without(ChangeTag::Insert)),
-        ("got", got, without(ChangeTag::Delete)),
-    ];
-    let line = |(side, line, pieces): (_, &Option<Line>, _)| {
-        Some(DiffLine { side, number: line.as_ref()?.number, pieces })
-    };
-    lines.into_iter().filter_map(line).collect()
 }

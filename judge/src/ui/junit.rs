@@ -8,18 +8,15 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::Reporter;
 use super::document::Document;
-use super::failure::with_visible_end;
-use super::roster::reason;
-use crate::load::results::Slot;
-use crate::model::{CaseResult, Judgement, Line, Verdict};
+use super::failure::diff_lines;
+use super::list::reason;
+use super::report::Report;
+use crate::model::{CaseResult, Event, Judgement, Verdict};
 
 pub struct Junit {
     document: Document,
-    slots: Vec<Slot>,
     totals: Totals,
-    faults: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -43,32 +40,32 @@ struct Test {
 }
 
 impl Junit {
-    pub fn new(path: &Path) -> Result<Self> {
-        let document = Document::new(path, &["xml"])?;
-        Ok(Self { document, slots: Vec::new(), totals: Totals::default(), faults: Vec::new() })
+    pub fn open(path: &Path) -> Result<Box<dyn Report>> {
+        let document = Document::new(path, |head| {
+            memchr::memmem::find(head, br#"<testsuites name="judge" "#).is_some()
+        })?;
+        Ok(Box::new(Self { document, totals: Totals::default() }))
     }
 }
 
-impl Reporter for Junit {
-    fn judged(&mut self, judgement: &Judgement, _again: Option<&str>) -> Result<()> {
-        self.totals.add(&tests(judgement));
-        self.slots.push(self.document.keep(judgement)?);
-        Ok(())
-    }
-
-    fn fault(&mut self, text: &str) {
-        self.totals.tests += 1;
-        self.totals.errors += 1;
-        self.faults.push(text.to_owned());
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let context = context! {
-            totals => Serde(&self.totals),
-            faults => Serde(&self.faults),
-            suites => Value::from_iter(0..self.slots.len()),
-        };
-        self.document.write(include_str!("junit.xml.j2"), context, self.slots.clone(), suite)
+impl Report for Junit {
+    fn show(&mut self, event: Event<'_>) -> Result<()> {
+        let totals = &mut self.totals;
+        match event {
+            Event::Result { result, .. } => totals.add(&tests(result)),
+            Event::Fault { .. } => {
+                (totals.tests, totals.errors) = (totals.tests + 1, totals.errors + 1)
+            }
+            Event::RunEnded => {
+                return self.document.write(
+                    include_str!("junit.xml.j2"),
+                    context! { totals => Serde(&*totals) },
+                    suite,
+                );
+            }
+            _ => {}
+        }
+        self.document.show(event)
     }
 }
 
@@ -136,13 +133,13 @@ fn case(case: &CaseResult) -> Test {
 /// As on the terminal, but with no colour and no need to fit on a screen.
 fn details(case: &CaseResult) -> String {
     let evidence = case.evidence.as_deref().cloned().unwrap_or_default();
-    let diff = evidence.difference.iter().flat_map(|difference| {
-        let sides =
-            [(' ', &difference.before), ('-', &difference.expected), ('+', &difference.got)];
-        sides.into_iter().filter_map(|(sign, line)| {
-            let Line { number, text } = line.as_ref()?;
-            Some(format!("{number} {sign} {}", with_visible_end(text)))
-        })
+    let diff = evidence.difference.iter().flat_map(diff_lines).map(|line| {
+        format!(
+            "{} {} {}",
+            line.number,
+            line.sign,
+            line.pieces.into_iter().map(|(text, _)| text).collect::<String>()
+        )
     });
     let sections = [
         ("input", &*evidence.input),

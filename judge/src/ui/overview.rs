@@ -1,64 +1,67 @@
-//! What there is: the problems for `list`, the toolchains for `doctor`.
+//! What there is: the problems for `list` and `listen`, the machine for `doctor`.
 
-use std::sync::Arc;
+use colored::Colorize;
 
-use anyhow::Result;
-use serde_json::json;
+use super::console::{limits, table, with_short_paths};
+use crate::model::text::{clip, count, visible_line};
+use crate::model::{ImportedProblem, Machine, ProblemSummary};
 
-use super::console::table;
-use crate::build::Toolchain;
-use crate::model::text::{clip, count, size, time, visible_line};
-use crate::model::{Language, Problem};
-
-pub fn problems(problems: &[&Problem]) -> Vec<String> {
-    let row = |problem: &&Problem| {
-        let limits = format!(
-            "{}, {}",
-            time(problem.limits.time.as_secs_f64() * 1e3),
-            size(problem.limits.memory)
-        );
-        let aliases = if problem.aliases.is_empty() {
+pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
+    let row = |it: &ProblemSummary| {
+        let aliases = if it.aliases.is_empty() {
             String::new()
         } else {
-            format!("also {}", problem.aliases.join(", "))
+            format!("also {}", it.aliases.join(", "))
         };
-        let cells = [
-            problem.name.clone(),
-            limits,
-            count(problem.cases.len(), "case"),
-            count(problem.solutions.len(), "solution"),
+        let (cases, solutions) =
+            (count(it.case_count, "case"), count(it.solution_count, "solution"));
+        [
+            it.problem.clone(),
+            limits(it.time_limit_ms, it.memory_limit_kib),
+            cases,
+            solutions,
             aliases,
-        ];
-        cells.map(visible_line).into()
+        ]
+        .map(visible_line)
     };
     table(&problems.iter().map(row).collect::<Vec<_>>())
 }
 
-pub fn problem_as_json(problem: &Problem) -> String {
-    let line = json!({
-        "version": 1,
-        "problem": problem.name,
-        "aliases": problem.aliases,
-        "time_limit_ms": problem.limits.time.as_micros() as f64 / 1e3,
-        "memory_limit_kib": problem.limits.memory / 1024,
-        "case_count": problem.cases.len(),
-    });
-    line.to_string()
+pub fn imported(imported: &ImportedProblem) -> Vec<String> {
+    let ImportedProblem { summary, title, source, is_new, samples, place, notes, .. } = imported;
+    let place = place.map(|(number, size)| format!("  ({number} of {size})")).unwrap_or_default();
+    let samples = count(*samples, if *is_new { "sample" } else { "new sample" });
+    let mut facts = vec![limits(summary.time_limit_ms, summary.memory_limit_kib), samples];
+    facts.extend(imported.input_file.iter().map(|file| format!("reads {file}")));
+    facts.extend(imported.output_file.iter().map(|file| format!("writes {file}")));
+    facts.extend((!is_new).then(|| "your files are as they were".to_owned()));
+    let source = visible_line(with_short_paths(&source.to_string_lossy()));
+    let lines = [
+        format!("{}  {}{}", visible_line(&summary.problem).bold(), clip(title, 60), place.dimmed()),
+        format!("  {source}  {}", visible_line(facts.join(", ")).dimmed()),
+    ];
+    let notes = notes.iter().map(|note| format!("  {} {}", "note:".yellow(), visible_line(note)));
+    lines.into_iter().chain(notes).collect()
 }
 
-pub fn toolchains(found: &[(&Language, Result<Arc<Toolchain>>)]) -> Vec<String> {
-    let row = |(language, toolchain): &(&Language, Result<Arc<Toolchain>>)| {
-        let state = match toolchain {
-            Ok(toolchain) => format!(
-                "{}  {}",
-                clip(&toolchain.version, 50),
-                toolchain.standard.as_deref().unwrap_or_default()
-            ),
-            Err(error) => clip(&format!("missing: {error:#}").replace('\n', " "), 160),
-        };
-        let extensions: Vec<String> =
-            language.extensions.iter().take(2).map(|extension| format!(".{extension}")).collect();
-        [format!("  {}", language.id), extensions.join(" "), state].map(visible_line).into()
+pub fn machine(
+    Machine { languages, full_isolation, limit_gaps, isolation_gaps, cache }: &Machine,
+) -> Vec<String> {
+    let section = |title: &str, lines: &[String], gaps: &[&str]| -> Vec<String> {
+        let lines = lines.iter().cloned().chain(gaps.iter().map(|gap| format!("but {gap}")));
+        [title.to_owned()].into_iter().chain(lines.map(|line| format!("  {line}"))).collect()
     };
-    table(&found.iter().map(row).collect::<Vec<_>>())
+    let isolation = match isolation_gaps[..] {
+        [] => full_isolation,
+        _ => "partial: a scratch folder and a clean environment",
+    };
+    let limited = "CPU time, idle time, memory, stack and output, for all threads and children";
+    let languages: Vec<_> = languages.iter().map(|row| row.each_ref().map(visible_line)).collect();
+    [
+        section("Languages", &table(&languages), &[]),
+        section("Limits", &[limited.into()], limit_gaps),
+        section("Isolation", &[isolation.into()], isolation_gaps),
+        section("Cache", std::slice::from_ref(cache), &[]),
+    ]
+    .concat()
 }

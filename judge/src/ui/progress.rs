@@ -1,67 +1,74 @@
-//! A progress bar on stderr, if that is a terminal.
+//! A bar on stderr while cases are counted, and otherwise a spinner, if that is a terminal.
 
 use std::io::{IsTerminal, stderr};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::engine::{Event, Task};
+use crate::model::Event;
 use crate::model::text::visible_line;
 
-/// Disappears when it is dropped.
-pub struct Progress(Option<ProgressBar>);
+pub struct Progress {
+    is_wanted: bool,
+    /// Disappears when it is dropped.
+    bar: Option<ProgressBar>,
+}
 
 impl Progress {
-    pub fn new(tasks: &[Task], wanted: bool) -> Self {
-        let start = || {
-            let style = ProgressStyle::with_template(
-                "  {bar:24.cyan/dim} {pos}/{len}  {elapsed}  {wide_msg}",
-            )
-            .ok()?;
-            let cases: usize = tasks.iter().map(|task| task.problem.cases.len()).sum();
-            let bar = ProgressBar::new(cases as u64).with_style(style.progress_chars("━━─"));
-            bar.enable_steady_tick(Duration::from_millis(100));
-            Some(bar.with_finish(ProgressFinish::AndClear))
-        };
-        Self((wanted && stderr().is_terminal()).then(start).flatten())
+    pub fn new(wanted: bool) -> Self {
+        Self { is_wanted: wanted && stderr().is_terminal(), bar: None }
     }
 
-    /// For work whose length is not known.
-    pub fn spinner(wanted: bool) -> Self {
-        Self((wanted && stderr().is_terminal()).then(|| {
-            let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-            bar.set_style(
-                ProgressStyle::with_template("  {spinner:.cyan} {elapsed}  {wide_msg}")
-                    .unwrap_or(bar.style()),
-            );
-            bar.enable_steady_tick(Duration::from_millis(100));
-            bar
-        }))
-    }
-
-    pub fn tell(&self, doing: &str) {
-        self.0.iter().for_each(|bar| bar.set_message(visible_line(doing)));
-    }
-
-    pub fn observe(&self, event: Event<'_>) {
+    /// Follows `event`, and keeps out of the way of whatever `show` prints for it.
+    pub fn around<T>(&mut self, event: Event<'_>, show: impl FnOnce() -> T) -> T {
         match event {
-            Event::Building(task) => self.say("building", task),
-            Event::Running(task) => self.say("running", task),
-            Event::Advanced(cases) => self.0.iter().for_each(|bar| bar.inc(cases as u64)),
+            _ if !self.is_wanted => {}
+            Event::BuildStarted { program } => self.tell(&format!("building {program}")),
+            Event::CaseStarted { solution, .. } => self.tell(&format!("running {solution}")),
+            Event::Progress { text } => self.tell(text),
+            Event::CaseEnded { .. } => self.bar.iter().for_each(|bar| bar.inc(1)),
+            Event::BuildEnded { .. } => {}
+            _ => return self.step_aside(event, show),
         }
+        show()
     }
 
-    pub fn say(&self, doing: &str, task: &Task) {
-        self.0.iter().for_each(|bar| {
-            bar.set_message(format!("{doing} {}", visible_line(&task.solution.name)))
-        });
+    fn step_aside<T>(&mut self, event: Event<'_>, show: impl FnOnce() -> T) -> T {
+        let ends_run = matches!(
+            event,
+            Event::RunEnded | Event::RoundStarted { .. } | Event::RoundEnded | Event::Ended { .. }
+        );
+        self.bar = self.bar.take().filter(|bar| bar.length().is_some() && !ends_run);
+        let shown = match &self.bar {
+            Some(bar) => bar.suspend(show),
+            None => show(),
+        };
+        match event {
+            Event::RunStarted { case_count: count @ 1.., .. } => {
+                self.bar = Some(start(
+                    ProgressBar::new(count as u64),
+                    "  {bar:24.cyan/dim} {pos}/{len}  {elapsed}  {wide_msg}",
+                ));
+            }
+            Event::DiagnosisStarted { result, .. } => {
+                self.tell(&format!("looking for the cause in {}", result.solution))
+            }
+            _ => {}
+        }
+        shown
     }
 
-    /// Takes the bar off the screen while `print` runs.
-    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.0 {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+    fn tell(&mut self, doing: &str) {
+        let spinner =
+            || start(ProgressBar::new_spinner(), "  {spinner:.cyan} {elapsed}  {wide_msg}");
+        self.bar.get_or_insert_with(spinner).set_message(visible_line(doing));
     }
+}
+
+fn start(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or(bar.style()).progress_chars("━━─"),
+    );
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar.with_finish(ProgressFinish::AndClear)
 }

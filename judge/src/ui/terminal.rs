@@ -1,204 +1,127 @@
-//! The report for people. Success takes two lines.
+//! The report for people: chooses how each event looks.
 
 use std::collections::BTreeMap;
+use std::env;
+use std::io::{IsTerminal, stdout};
+use std::mem::take;
 
 use anyhow::Result;
 use colored::Colorize;
 
 use super::console::{self, with_short_paths};
-use super::{Reporter, failure};
-use crate::model::text::{clip, count, excerpt, size, time, visible, visible_line};
-use crate::model::{CaseResult, GroupResult, Judgement, Verdict, is_within};
-
-/// Unchecked outputs that are shown without `-v`.
-const OUTPUTS_SHOWN: usize = 5;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verbosity {
-    /// One line for each solution that failed.
-    Quiet,
-    Normal,
-    /// Every case.
-    Verbose,
-}
+use super::list::List;
+use super::report::{Report, Verbosity};
+use super::verify::Grid;
+use super::{details, overview, stress};
+use crate::model::text::{count, visible_line};
+use crate::model::{Event, Judgement, RunKind, Verdict};
 
 pub struct Terminal {
     verbosity: Verbosity,
-    solutions: BTreeMap<Verdict, usize>,
+    on_stderr: bool,
+    layout: Layout,
+    verdicts: BTreeMap<Verdict, usize>,
+    /// The coming result was shown while its diagnosis was being made.
+    is_shown: bool,
+}
+
+enum Layout {
+    Details,
+    List(List),
+    Grid(Grid),
 }
 
 impl Terminal {
-    pub fn new(verbosity: Verbosity) -> Self {
-        Self { verbosity, solutions: BTreeMap::new() }
-    }
-}
-
-impl Reporter for Terminal {
-    fn judged(&mut self, judgement: &Judgement, again: Option<&str>) -> Result<()> {
-        *self.solutions.entry(judgement.verdict).or_default() += 1;
-        console::print_lines(&describe(judgement, again, self.verbosity))
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let total: usize = self.solutions.values().sum();
-        if total < 2 || self.verbosity == Verbosity::Quiet {
-            return Ok(());
+    pub fn new(verbosity: Verbosity, on_stderr: bool) -> Self {
+        Self {
+            verbosity,
+            on_stderr,
+            layout: Layout::Details,
+            verdicts: BTreeMap::new(),
+            is_shown: false,
         }
-        console::print(&format!("{}: {}\n", count(total, "solution"), tally(&self.solutions)))
     }
-}
 
-pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity) -> Vec<String> {
-    match verbosity {
-        Verbosity::Quiet if judgement.verdict == Verdict::Accepted => Vec::new(),
-        Verbosity::Quiet => {
-            let case = judgement.first_failure().map_or("", |case| &case.name);
-            vec![format!(
-                "{}  {}  {}",
-                console::verdict(judgement.verdict),
-                visible_line(&judgement.solution),
-                visible_line(case)
-            )]
+    fn lines(&mut self, event: Event<'_>) -> Vec<String> {
+        let (verbosity, talks) = (self.verbosity, self.verbosity != Verbosity::Quiet);
+        match (event, &mut self.layout) {
+            (Event::RunStarted { kind, solutions, .. }, layout) => {
+                self.verdicts.clear();
+                *layout = match kind {
+                    RunKind::Verify => Layout::Grid(Grid::new(verbosity)),
+                    RunKind::Batch | RunKind::Report if verbosity != Verbosity::Verbose => {
+                        Layout::List(List::new(solutions))
+                    }
+                    _ => Layout::Details,
+                };
+                Vec::new()
+            }
+            (event, Layout::Grid(grid)) => grid.lines(event),
+            (Event::DiagnosisStarted { result, again }, _) => {
+                self.is_shown = true;
+                self.result(result, again)
+            }
+            (Event::Diagnosis(diagnosis), _) => vec![console::diagnosis(diagnosis)],
+            (Event::Result { .. }, _) if take(&mut self.is_shown) => Vec::new(),
+            (Event::Result { result, again }, _) => self.result(result, again),
+            (Event::RunEnded, layout) => {
+                let (total, least) = (
+                    self.verdicts.values().sum(),
+                    if let Layout::List(_) = layout { 1 } else { 2 },
+                );
+                let line =
+                    || format!("{}: {}", count(total, "solution"), details::tally(&self.verdicts));
+                Vec::from_iter((talks && total >= least).then(line))
+            }
+            // A terminal shows only the latest round. Its number tells that a save was seen, even
+            // when the verdict is the same.
+            (Event::RoundStarted { number }, _) => {
+                self.is_shown = false;
+                let clears =
+                    stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb");
+                vec![format!(
+                    "{}{}",
+                    if clears { "\x1b[H\x1b[2J" } else { "" },
+                    format!("run {number}").dimmed()
+                )]
+            }
+            (Event::Saved { file }, _) if talks => {
+                vec![visible_line(with_short_paths(&file.to_string_lossy()))]
+            }
+            (Event::Imported(imported), _) => overview::imported(imported),
+            (Event::Problems { problems }, _) if talks => overview::problems(problems),
+            (Event::Problems { problems }, _) => {
+                problems.iter().map(|it| visible_line(&it.problem)).collect()
+            }
+            (Event::Machine(machine), _) => overview::machine(machine),
+            _ => Vec::new(),
         }
-        verbosity => [
-            vec![heading(judgement)],
-            details(judgement, again, verbosity),
-            Vec::from_iter(summary(judgement)),
-        ]
-        .concat(),
+    }
+
+    fn result(&mut self, result: &Judgement, again: Option<&str>) -> Vec<String> {
+        *self.verdicts.entry(result.verdict).or_default() += 1;
+        match (&mut self.layout, &result.stress, self.verbosity) {
+            (Layout::List(_), _, Verbosity::Quiet) if result.succeeded() => Vec::new(),
+            (Layout::List(list), ..) => list.lines(result),
+            (_, Some(_), Verbosity::Quiet) if result.succeeded() => Vec::new(),
+            (_, Some(stress), Verbosity::Normal | Verbosity::Verbose) => {
+                stress::describe(result, stress, self.verbosity)
+            }
+            _ => details::describe(result, again, self.verbosity),
+        }
     }
 }
 
-pub(super) fn heading(judgement: &Judgement) -> String {
-    let limits = format!(
-        "{}, {}",
-        time(judgement.time_limit_ms),
-        size(judgement.memory_limit_kib.saturating_mul(1024))
-    );
-    format!(
-        "{}  {}  {}",
-        visible_line(&judgement.problem).bold(),
-        visible_line(&judgement.solution),
-        limits.dimmed()
-    )
-}
-
-/// The first failure in full, and the others by name.
-pub(super) fn details(
-    judgement: &Judgement,
-    again: Option<&str>,
-    verbosity: Verbosity,
-) -> Vec<String> {
-    if let Some(message) = &judgement.message {
-        let head = if verbosity == Verbosity::Verbose { usize::MAX / 2 } else { 18 };
-        // At the margin, because editors look for `file:line` there.
-        let text = excerpt(&with_short_paths(&visible(message)), head, 1, 300);
-        let what = if judgement.verdict == Verdict::CompileError {
-            "it does not compile"
-        } else {
-            "it could not be judged"
-        };
-        return [format!("  {}  {what}", console::verdict(judgement.verdict))]
-            .into_iter()
-            .chain(text.lines().map(Into::into))
-            .collect();
+impl Report for Terminal {
+    fn show(&mut self, event: Event<'_>) -> Result<()> {
+        match (event, self.lines(event)) {
+            (Event::Output(bytes), _) => console::print(bytes),
+            (_, lines) if lines.is_empty() => Ok(()),
+            (_, lines) if self.on_stderr => {
+                lines.iter().for_each(|line| console::note(line.trim_end()));
+                Ok(())
+            }
+            (_, lines) => console::print_lines(&lines),
+        }
     }
-    let with = |wanted: fn(Verdict) -> bool| {
-        judgement.cases.iter().filter(move |case| wanted(case.verdict))
-    };
-    if verbosity == Verbosity::Verbose {
-        let line = |case: &CaseResult| match case.verdict {
-            Verdict::Accepted => vec![format!(
-                "  {}  {}  {}",
-                console::verdict(case.verdict),
-                visible_line(&case.name),
-                usage(case).dimmed()
-            )],
-            _ => failure::describe(case, again),
-        };
-        return with(|verdict| verdict != Verdict::Skipped).flat_map(line).collect();
-    }
-
-    let mut failures = with(Verdict::is_failure);
-    let Some(first) = failures.next() else {
-        let outputs = with(|verdict| verdict == Verdict::Ran)
-            .take(OUTPUTS_SHOWN)
-            .flat_map(|case| failure::describe(case, None));
-        let closest = with(|verdict| verdict == Verdict::Accepted)
-            .filter(|case| case.hint.is_some())
-            .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
-        let warning = closest.map(|case| {
-            format!(
-                "  {} {} {}",
-                "warning:".yellow(),
-                visible_line(&case.name),
-                visible_line(case.hint.as_deref().unwrap_or_default())
-            )
-        });
-        return outputs.chain(warning).collect();
-    };
-    let mut lines = failure::describe(first, again);
-    let others: Vec<String> = failures
-        .take(20)
-        .map(|case| format!("{} {}", case.verdict, visible_line(&case.name)))
-        .collect();
-    if !others.is_empty() {
-        lines.push(format!("  {} {}", "also:".dimmed(), clip(&others.join(", "), 70)));
-    }
-    // A broken jury needs its own explanation, even after a failure that decided the verdict.
-    let broken =
-        with(|verdict| verdict == Verdict::JudgeError).filter(|case| case.name != first.name);
-    lines.extend(broken.flat_map(|case| failure::describe(case, again)));
-    lines
-}
-
-fn summary(judgement: &Judgement) -> Option<String> {
-    let slowest = judgement.slowest()?;
-    let mut verdicts = BTreeMap::new();
-    judgement.cases.iter().for_each(|case| *verdicts.entry(case.verdict).or_default() += 1);
-    let peak = judgement.cases.iter().map(|case| case.memory_kib).max()?.saturating_mul(1024);
-    let score = judgement.score.map(|score| format!("   score {score}")).unwrap_or_default();
-    let measures = format!(
-        "slowest {} ({})   peak {}",
-        time(slowest.cpu_ms),
-        visible_line(&slowest.name),
-        size(peak)
-    );
-    Some(format!("{}  {}{score}   {}", groups(judgement), tally(&verdicts), measures.dimmed()))
-}
-
-/// A line for each of the smallest groups that can score.
-fn groups(judgement: &Judgement) -> String {
-    let all = &judgement.groups;
-    let is_smallest =
-        |name: &str| !all.iter().any(|inner| inner.name != name && is_within(&inner.name, name));
-    let shown = all.iter().filter(|group| is_smallest(&group.name) && group.max_score != Some(0.0));
-    let lines: Vec<String> = shown
-        .map(|GroupResult { name, verdict, score, max_score }| {
-            let most = max_score.map(|most| format!(" of {most}")).unwrap_or_default();
-            format!("    {:4}  {}  {score}{most}\n", console::verdict(*verdict), visible_line(name))
-        })
-        .collect();
-    if lines.len() > 1 { lines.concat() } else { String::new() }
-}
-
-fn usage(case: &CaseResult) -> String {
-    let remarks = case
-        .hint
-        .iter()
-        .chain(&case.message)
-        .map(|text| format!("  {}", clip(&visible_line(text), 80)));
-    format!(
-        "{}, {}{}",
-        time(case.cpu_ms),
-        size(case.memory_kib.saturating_mul(1024)),
-        remarks.collect::<String>()
-    )
-}
-
-pub(super) fn tally(counts: &BTreeMap<Verdict, usize>) -> String {
-    let each = counts.iter().map(|(&verdict, number)| {
-        console::paint(verdict, &format!("{number} {verdict}")).bold().to_string()
-    });
-    each.collect::<Vec<_>>().join(", ")
 }

@@ -174,7 +174,7 @@ fn a_result_is_reused_only_while_its_source_cases_and_settings_stand() {
         ("cases/2.in", "c\n"),
         ("cases/2.out", "c\n"),
         ("cases/3.in", ""),
-        ("judge.toml", "languages.c.flags = '-O0'"),
+        ("judge.toml", "time_limit = 4"),
     ] {
         dir.file(name, text);
         assert_eq!([reused(&dir, batch), reused(&dir, batch)], [0, 3], "{name}");

@@ -369,7 +369,7 @@ fn broken_settings_name_the_file_and_the_key() {
         ("problem.yaml", "validator_flags: float_tolerance", "needs a number"),
         ("problem.yaml", "validator_flags: fuzzy", "no flag `fuzzy`"),
         (".timelimit", "soon", "p/.timelimit: "),
-        ("data/testdata.yaml", "range: 5 1", "`range` should be two numbers"),
+        ("data/testdata.yaml", "range: 5 1", "or two numbers with the lesser first"),
         ("data/testdata.yaml", "grading: custom", "asks for a custom grader"),
         ("submissions/submissions.yaml", "'**': {permitted: [AC]}", "does not allow"),
         ("submissions/submissions.yaml", "accepted: {permited: [AC]}", "did you mean `permitted`?"),

@@ -13,6 +13,7 @@ mod cluster;
 mod comparing;
 mod completions;
 mod diagnose;
+mod events;
 mod icpc;
 mod interaction;
 mod isolation;

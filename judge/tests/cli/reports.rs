@@ -147,7 +147,7 @@ fn the_page_has_the_grid_the_plot_and_the_diffs() {
 fn a_report_never_replaces_a_source_and_a_bad_path_is_refused_before_judging() {
     let dir = Dir::new();
     dir.case("1", "a\n", "a\n").script("sol", "cat").file("keep.cpp", "int main() {}");
-    dir.judge("./sol --html keep.cpp").exits(2).says("is not a report").never_says("AC");
+    dir.judge("./sol --html keep.cpp").exits(2).says("not an earlier report").never_says("AC");
     dir.judge("./sol --resume keep.cpp").exits(2).says("keep.cpp:1").never_says("AC");
     assert_eq!(dir.read("keep.cpp"), "int main() {}");
     dir.judge("./sol --junit keep.cpp/r.xml").exits(2).says("cannot write").never_says("AC");

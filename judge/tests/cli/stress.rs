@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::icpc::{DOUBLE, three_cases};
 use crate::kit::{Dir, Run, needs};
 
 const ARRAY: &str = "n in 1..1000\na[n] in 1..1e9\n";
@@ -95,7 +96,7 @@ fn save_writes_the_smallest_input_as_a_case_and_overwrites_nothing() {
     );
     assert_eq!(fs::read_dir(dir.path("tests")).unwrap().count(), 4);
     assert_eq!(dir.judge("wrong --json").cases("verdict"), ["AC", "WA"]);
-    dir.judge("stress wrong --save right/below").exits(2).says("cannot save in right/below");
+    dir.judge("stress wrong --save right/below").exits(2).says("cannot write right/below/");
 }
 
 #[test]
@@ -310,4 +311,14 @@ fn an_overflow_on_the_shrunk_input_is_explained() {
         .prints("input: 46341")
         .prints("sol.rs:3")
         .prints("overflow");
+}
+
+#[test]
+fn generated_inputs_are_checked_by_the_packages_rules() {
+    let dir = three_cases("validator_flags: float_tolerance 0.1");
+    dir.file("p/submissions/accepted/a.sh", DOUBLE).file("n.spec", "n in 1..9");
+    for (fraction, verdict) in [("01", "AC"), ("9", "WA")] {
+        dir.file("my.sh", format!("read n; echo $((2 * n)).{fraction}"));
+        dir.judge("stress my.sh -d p --gen n.spec --runs 9 --json").gets(verdict);
+    }
 }

@@ -4,56 +4,28 @@
 //! they offer the problems and cases of the moment, and never go stale. Paths and quoting are left
 //! to the shell. (`clap_complete` can do the like only behind an unstable feature.)
 
-use anyhow::Result;
-use clap::{Arg, Command, CommandFactory, ValueEnum};
+use clap::{Arg, Command, CommandFactory};
 
-use super::Cli;
-use super::exit::Exit;
-use super::judging::Judging;
+use super::commands::{Cli, Shell, empty_request};
 use crate::load::{Loader, Settings};
 use crate::model::Comparison;
 use crate::model::text::visible_line;
-use crate::ui::console;
 
-/// Print a script that completes commands, flags, problems and cases
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  eval \"$(judge completions bash)\"   in ~/.bashrc
-  eval \"$(judge completions zsh)\"    in ~/.zshrc, after compinit
-  judge completions fish | source    in ~/.config/fish/config.fish")]
-pub struct Args {
-    shell: Shell,
-    /// From the scripts: the words after `judge`, up to the one under the cursor.
-    #[arg(last = true, hide = true)]
-    words: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Shell {
-    Bash,
-    Zsh,
-    Fish,
-}
-
-impl Args {
-    /// For words, prints `paths` or `words`, and then a line of `WORD<tab>MEANING` for each offer.
-    pub fn execute(self) -> Result<Exit> {
-        let Some((current, before)) = self.words.split_last() else {
-            console::print(match self.shell {
-                Shell::Bash => include_str!("judge.bash"),
-                Shell::Zsh => include_str!("judge.zsh"),
-                Shell::Fish => include_str!("judge.fish"),
-            })?;
-            return Ok(Exit::Passed);
-        };
-        let Offers { words, paths } = offers(before, current);
-        let fitting = (words.into_iter())
-            .filter(|(word, _)| word.starts_with(current) && *word == visible_line(word))
-            .map(|(word, meaning)| format!("{word}\t{meaning}"));
-        let kind = if paths { "paths" } else { "words" };
-        console::print_lines(&[kind.to_owned()].into_iter().chain(fitting).collect::<Vec<_>>())?;
-        Ok(Exit::Passed)
-    }
+/// With no words, the script. Otherwise `paths` or `words`, and then a line of `WORD<tab>MEANING`
+/// for each offer.
+pub fn complete(shell: Shell, words: &[String]) -> String {
+    let Some((current, before)) = words.split_last() else {
+        return String::from(match shell {
+            Shell::Bash => include_str!("judge.bash"),
+            Shell::Zsh => include_str!("judge.zsh"),
+            Shell::Fish => include_str!("judge.fish"),
+        });
+    };
+    let Offers { words, paths } = offers(before, current);
+    let fitting = (words.into_iter())
+        .filter(|(word, _)| word.starts_with(current) && *word == visible_line(word))
+        .map(|(word, meaning)| format!("{word}\t{meaning}").trim_end().to_owned() + "\n");
+    format!("{}\n{}", if paths { "paths" } else { "words" }, fitting.collect::<String>())
 }
 
 #[derive(Default)]
@@ -117,7 +89,7 @@ fn flag_with_value<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
 /// Broken settings only mean fewer offers: a Tab is no time for an error.
 fn values(argument: &Arg, target: Option<&str>) -> Offers {
     let loaded = |list: &dyn Fn(Loader) -> Option<Vec<String>>| {
-        Judging::default().loader().ok().and_then(list).unwrap_or_default()
+        empty_request().loader().ok().and_then(list).unwrap_or_default()
     };
     let kind = argument.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str());
     let (words, paths): (Vec<String>, bool) = match kind {
@@ -130,16 +102,8 @@ fn values(argument: &Arg, target: Option<&str>) -> Offers {
         ),
         _ if argument.get_long() == Some("case") => {
             let cases = |loader: Loader| {
-                Some(
-                    loader
-                        .target(target)
-                        .ok()?
-                        .problem
-                        .cases
-                        .iter()
-                        .map(|case| case.name.clone())
-                        .collect(),
-                )
+                let problem = loader.target(target).ok()?.problem;
+                Some(problem.cases.iter().map(|case| case.name.clone()).collect())
             };
             (loaded(&cases), false)
         }

@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
-use std::io::{self, stdout};
-use std::os::fd::AsFd;
+use std::io;
 use std::os::unix::ffi::OsStringExt;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
@@ -38,7 +37,8 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 
 /// Whether the shell has redirected stdout to this file.
 pub fn is_stdout(path: &Path) -> bool {
-    let stdout = stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+    let stdout =
+        rustix::stdio::stdout().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
     let (Ok(stdout), Ok(file)) = (stdout, path.metadata()) else { return false };
     file.is_file() && (stdout.dev(), stdout.ino()) == (file.dev(), file.ino())
 }

@@ -6,7 +6,7 @@ pub use signal_hook::low_level::exit as exit_now;
 
 /// In columns. `None` if stdout is no terminal.
 pub fn width() -> Option<usize> {
-    let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;
+    let size = rustix::termios::tcgetwinsize(rustix::stdio::stdout()).ok()?;
     (size.ws_col > 0).then_some(size.ws_col.into())
 }
 

@@ -51,7 +51,6 @@ fn imports_point_down() {
 }
 
 #[test]
-#[ignore = "the tree does not pass yet"]
 fn the_command_line_knows_no_engine() {
     let files =
         [("cli/a.rs", "use crate::{build::A, ui::B};"), ("ui/a.rs", "use crate::build::A;")];
@@ -60,7 +59,6 @@ fn the_command_line_knows_no_engine() {
 }
 
 #[test]
-#[ignore = "the tree does not pass yet"]
 fn no_files_import_each_other_in_a_circle() {
     let files = [
         ("main.rs", "mod load; mod model; mod spec;"),
@@ -83,7 +81,6 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
-#[ignore = "the tree does not pass yet"]
 fn only_sys_names_an_operating_system_or_is_unsafe() {
     let files = [
         ("load/a.rs", "use std::{fs, os::unix::fs::symlink};"),
@@ -129,7 +126,6 @@ fn the_model_does_no_input_or_output() {
 }
 
 #[test]
-#[ignore = "the tree does not pass yet"]
 fn type_names_are_plain_and_mean_one_thing() {
     let files = [
         ("engine/a.rs", "struct TestRig; struct Right; enum Event {} struct Slot;"),

@@ -11,7 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["main"],
     &["cli"],
     &["ui"],
-    &["commands", "workflow"],
+    &["commands"],
     &["pipeline"],
     &["search"],
     &["engine"],

@@ -1,0 +1,293 @@
+//! The commands and their own flags, as `--help` shows them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+
+use super::flags::{Diagnosis, Inputs, Judging, Reports, Selection, Series, Stream, Template};
+use crate::model::parse_time;
+use crate::pipeline::Request;
+
+/// Generators read their SIZE into 32 bits.
+const MAX_SIZE: u64 = 1_000_000_000;
+
+const EXAMPLES: &str = "Examples:
+  judge bingo                          a problem of this workspace
+  judge sol.cpp                        a file, on the cases beside it
+  judge sol.py -d tests.zip -t 1       on these cases, with one second for each
+  judge class -d tests --html r.html   every submission in a folder, and a page of results";
+
+/// Will the online judge accept this file, and if not, why?
+#[derive(Parser)]
+#[command(name = "judge", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunArgs,
+    #[command(flatten)]
+    pub style: Style,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Display")]
+pub struct Style {
+    /// When to use colour; NO_COLOR is honoured
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show more: every case, and all that a compiler said
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    pub verbose: bool,
+    /// Show only what failed
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+pub fn command_names() -> Vec<String> {
+    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
+}
+
+/// That of a command with no flags.
+pub fn empty_request() -> Request {
+    let (targets, settings, tests, jobs, cases, stop_after, partition, resume, flags) =
+        Default::default();
+    Request {
+        targets,
+        settings,
+        tests,
+        jobs,
+        cases,
+        stop_after,
+        partition,
+        resume,
+        flags,
+        commands: command_names,
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge solutions (the default command)
+    #[command(after_help = EXAMPLES)]
+    Run(RunArgs),
+    /// Show the problems, their limits and how many cases they have
+    #[command(after_help = "Examples:
+  judge list      a table
+  judge list -q   only the names")]
+    List {
+        /// Print one line of JSON for each problem
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check that every labelled solution gets its verdict, and that every input is valid
+    #[command(after_help = "Examples:
+  judge verify             every problem of this workspace
+  judge verify bingo       one problem
+  judge verify contest/    every ICPC or Polygon package in a folder or zip")]
+    Verify {
+        /// A problem or a package [default: the problem you stand in, else all]
+        #[arg(value_name = "TARGET")]
+        targets: Vec<String>,
+        #[command(flatten)]
+        series: Series,
+    },
+    /// Start problems from a template, and the workspace if there is none
+    #[command(after_help = "Examples:
+  judge new two-sum        problems/two-sum/main.rs
+  judge new two-sum.py     problems/two-sum/main.py, also beside a main.rs
+  judge new a b c -l cpp   three problems in C++
+
+Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.")]
+    New {
+        /// What to call each problem; an extension chooses its language
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<String>,
+        #[command(flatten)]
+        template: Template,
+    },
+    /// Store a case, typed or piped
+    #[command(after_help = "Examples:
+  judge add a                                type the input, then the answer
+  echo 3 4 | judge add a --answer brute      the brute force gives the answer
+  judge add a --name big --answer big.txt < input.txt")]
+    Add {
+        /// A problem or a source file [default: the problem you stand in]
+        target: Option<String>,
+        /// What to call the case [default: test-1, test-2 and so on]
+        #[arg(long)]
+        name: Option<String>,
+        /// Take the answer from brute, from solution or from this file [default: ask, on a terminal]
+        #[arg(long, value_name = "FROM")]
+        answer: Option<String>,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Judge again on every save of a source, anything it includes, or a case
+    #[command(after_help = "Examples:
+  judge watch           whichever solution of the workspace you saved last
+  judge watch a         one problem
+  judge watch sol.cpp   a file, on the cases beside it")]
+    Watch {
+        /// A problem or a source file [default: the problem you stand in, else the solution saved last]
+        target: Option<String>,
+        #[command(flatten)]
+        diagnosis: Diagnosis,
+        #[command(flatten)]
+        stream: Stream,
+        #[command(flatten)]
+        judging: Judging,
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Receive problems and contests from the Competitive Companion browser extension
+    #[command(after_help = "Examples:
+  judge listen          then press the extension's green plus on a problem or a contest
+  judge listen -l cpp   start each problem in C++")]
+    Listen {
+        /// The port on localhost [default: the first free one that the extension posts to]
+        #[arg(long)]
+        port: Option<u16>,
+        /// Print each event as a line of JSON, as it happens
+        #[arg(long)]
+        events: bool,
+        #[command(flatten)]
+        template: Template,
+    },
+    /// Make one file to submit from a Rust, C or C++ solution and the code that it uses
+    #[command(after_help = "Examples:
+  judge bundle a.rs -o submit.rs       with its modules and local crates
+  judge bundle a.cpp | xclip -sel c    with its headers, to the clipboard")]
+    Bundle {
+        /// A problem or a source file [default: the problem you stand in]
+        target: Option<String>,
+        /// Write to this file, which must be new or an earlier bundle [default: stdout]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Hand the bundle over even if it fails
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Find an input that breaks a solution, and shrink it
+    #[command(after_help = "Examples:
+  judge stress sol.cpp                    with the input.spec and brute.* beside it
+  judge stress sol.cpp --gen gen.py --brute slow.py --save tests
+  judge stress sol.cpp --case 47          shrink a stored case that fails
+  judge stress sol.cpp --max              will it be fast enough?")]
+    Stress(StressArgs),
+    /// Print or save generated inputs
+    #[command(after_help = "Examples:
+  judge gen input.spec                       see what a spec describes
+  judge gen false-coin --seed 7 --size 20    one input of a stress test again
+  judge gen sol.cpp --max --count 5 --save tests")]
+    Gen {
+        /// A problem, a solution or a spec [default: the problem you stand in]
+        target: Option<String>,
+        /// About how large the counts in the input are
+        #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=MAX_SIZE), conflicts_with = "max")]
+        size: u64,
+        /// Make an input as large as the problem allows
+        #[arg(long)]
+        max: bool,
+        /// How many inputs to save, each with the next seed
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=10_000), requires = "save")]
+        count: u64,
+        /// Write gen-N.in in this folder instead of printing
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+    /// Merge --json results into any report, and check that no share is missing
+    #[command(after_help = "Examples:
+  judge report share-*.jsonl                     the verdicts of all shares
+  judge report share-*.jsonl --json > all.jsonl  one file, in the order of a local run
+  judge report all.jsonl --html results.html     a page")]
+    Report {
+        /// What --json printed or --resume kept; `-` is stdin
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        reports: Reports,
+    },
+    /// Show the toolchains found, how to get the others, and what this machine can enforce
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor,
+    /// Empty the cache of builds; your own files stay as they are
+    #[command(after_help = "Example:\n  judge clean")]
+    Clean,
+    /// Print a script that completes commands, flags, problems and cases
+    #[command(after_help = "Examples:
+  eval \"$(judge completions bash)\"   in ~/.bashrc
+  eval \"$(judge completions zsh)\"    in ~/.zshrc, after compinit
+  judge completions fish | source    in ~/.config/fish/config.fish")]
+    Completions {
+        shell: Shell,
+        /// From the scripts: the words after `judge`, up to the one under the cursor.
+        #[arg(last = true, hide = true)]
+        words: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// A problem, a source file, an executable, a package, or with --tests a folder of submissions [default: the problem you stand in, else all]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    #[command(flatten)]
+    pub diagnosis: Diagnosis,
+    #[command(flatten)]
+    pub series: Series,
+}
+
+#[derive(clap::Args)]
+pub struct StressArgs {
+    /// A problem, a source file or an executable [default: the problem you stand in]
+    pub target: Option<String>,
+    /// The solution to compare with [default: brute.*, else another accepted solution]
+    #[arg(long, value_name = "PATH", conflicts_with = "max")]
+    pub brute: Option<PathBuf>,
+    /// Stop after this many inputs [default: 40 with --max]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
+    /// Stop searching after this long [default: 10, unless runs are counted]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    pub budget: Option<Duration>,
+    /// The largest size to grow to [default: 100 for a generator, 1000000 for a spec]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_SIZE))]
+    pub size: Option<u64>,
+    /// Try the largest inputs in hostile shapes, and report the slowest and the hungriest
+    #[arg(long)]
+    pub max: bool,
+    /// Shrink this stored case instead of searching
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["max", "runs", "budget", "size", "seed"])]
+    pub case: Option<String>,
+    /// Stop shrinking after this long; 0 does not shrink
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = time_or_zero, conflicts_with = "max")]
+    pub shrink_budget: Duration,
+    /// Save the smallest failing input and its answer in this folder; with --max, the slowest input
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub diagnosis: Diagnosis,
+    #[command(flatten)]
+    pub stream: Stream,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+fn time_or_zero(text: &str) -> Result<Duration> {
+    if text == "0" { Ok(Duration::ZERO) } else { parse_time(text) }
+}

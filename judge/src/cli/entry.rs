@@ -1,0 +1,172 @@
+//! From the arguments to the exit code.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::{IsTerminal, stdout};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use clap::{ColorChoice, Parser};
+
+use super::commands::{Cli, Command, command_names, empty_request};
+use super::completions::complete;
+use super::exit::Outcome;
+use super::flags::Output;
+use crate::commands::{self, GenOptions, StressOptions};
+use crate::model::{Event, Events, Exit};
+use crate::pipeline::{PRECOMPILE_FLAG, Request, precompile};
+use crate::sys::{self, HELPER_FLAG, serve};
+use crate::ui::{Format, Ui, Verbosity};
+
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = env::args_os().collect();
+    match &arguments[..] {
+        [_, flag, scratch] if flag == HELPER_FLAG => serve(Path::new(scratch)),
+        // Nobody listens to this process.
+        [_, flag, job] if flag == PRECOMPILE_FLAG => _ = precompile(&job.to_string_lossy()),
+        _ => return ExitCode::from(execute(parse(arguments)) as u8),
+    }
+    ExitCode::SUCCESS
+}
+
+fn parse(mut arguments: Vec<OsString>) -> Cli {
+    let cli = Cli::parse_from(&arguments);
+    // In `judge -j 1 verify`, the flag makes clap take the command for a target.
+    let misplaced = cli.run.targets.first().filter(|word| command_names().contains(word));
+    let Some(index) =
+        misplaced.and_then(|word| arguments.iter().position(|argument| argument == &**word))
+    else {
+        return cli;
+    };
+    arguments[1..=index].rotate_right(1);
+    Cli::parse_from(arguments)
+}
+
+fn execute(Cli { command, run, style }: Cli) -> Exit {
+    colored::control::set_override(match style.color {
+        ColorChoice::Auto => {
+            stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        }
+        choice => choice == ColorChoice::Always,
+    });
+    let verbosity = match (style.quiet, style.verbose) {
+        (true, _) => Verbosity::Quiet,
+        (_, true) => Verbosity::Verbose,
+        _ => Verbosity::Normal,
+    };
+    let (mut request, mut output) = (empty_request(), Output::default());
+    let action = interpret(command.unwrap_or(Command::Run(run)), &mut request, &mut output);
+    // Nobody would see it, unless a program reads the results.
+    if style.quiet && output.format == Format::Terminal {
+        request.settings.diagnose = Some(false);
+    }
+
+    let listeners = Arc::new(Mutex::new((Ui::new(output.format, verbosity), Outcome::default())));
+    let shared = listeners.clone();
+    let events = Events::new(move |event| {
+        let (ui, outcome) = &mut *lock(&shared);
+        outcome.note(event);
+        ui.show(event)
+    });
+    let work = || {
+        sys::terminal::exit_on_interrupt(Exit::Interrupted as i32)?;
+        lock(&listeners).0.add_files(&output.files)?;
+        action(&request, &events)?;
+        lock(&listeners).1.ensure_checked()
+    };
+    events.recover(work());
+    let exit_code = lock(&listeners).1.exit;
+    events.notify(Event::Ended { exit_code });
+    exit_code
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+type Action = Box<dyn FnOnce(&Request, &Events) -> anyhow::Result<()>>;
+
+/// Fills in the request and the reports, and returns what the command does with them.
+fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Action {
+    match command {
+        Command::Run(args) => {
+            request.targets = args.targets;
+            args.diagnosis.apply(request);
+            args.series.apply(request, output);
+            Box::new(commands::run)
+        }
+        Command::Verify { targets, series } => {
+            request.targets = targets;
+            series.apply(request, output);
+            Box::new(commands::verify)
+        }
+        Command::List { json } => {
+            output.format = if json { Format::Json } else { Format::Terminal };
+            Box::new(commands::list)
+        }
+        Command::New { names, template } => {
+            (request.targets, request.settings.language) = (names, template.language);
+            Box::new(commands::new)
+        }
+        Command::Add { target, name, answer, judging } => {
+            judging.apply(target, request);
+            Box::new(move |request, events| {
+                commands::add(name.as_deref(), answer.as_deref(), request, events)
+            })
+        }
+        Command::Watch { target, diagnosis, stream, judging, selection } => {
+            judging.apply(target, request);
+            diagnosis.apply(request);
+            selection.apply(request);
+            output.format = stream.format();
+            Box::new(commands::watch)
+        }
+        Command::Listen { port, events, template } => {
+            request.settings.language = template.language;
+            output.format = if events { Format::Events } else { Format::Terminal };
+            Box::new(move |request, events| commands::listen(port, request, events))
+        }
+        Command::Bundle { target, output: file, force, judging } => {
+            judging.apply(target, request);
+            output.format = Format::Product;
+            Box::new(move |request, events| {
+                commands::bundle(file.as_deref(), force, request, events)
+            })
+        }
+        Command::Stress(args) => {
+            args.judging.apply(args.target, request);
+            args.diagnosis.apply(request);
+            (request.cases, output.format) = (Vec::from_iter(args.case), args.stream.format());
+            let inputs = GenOptions {
+                size: args.size,
+                max: args.max,
+                save: args.save,
+                ..args.inputs.options()
+            };
+            let (reference, runs) = (args.brute, args.runs.map(|runs| runs as usize));
+            let options = StressOptions {
+                inputs,
+                reference,
+                runs,
+                budget: args.budget,
+                shrink_budget: args.shrink_budget,
+            };
+            Box::new(move |request, events| commands::stress(&options, request, events))
+        }
+        Command::Gen { target, size, max, count, save, inputs } => {
+            request.targets.extend(target);
+            let options = GenOptions { size: Some(size), max, save, ..inputs.options() };
+            Box::new(move |request, events| commands::generate(options, count, request, events))
+        }
+        Command::Report { files, reports } => {
+            *output = reports.output();
+            Box::new(move |_, events| commands::report(&files, events))
+        }
+        Command::Doctor => Box::new(commands::doctor),
+        Command::Clean => Box::new(commands::clean),
+        Command::Completions { shell, words } => Box::new(move |_, events| {
+            events.send(Event::Output(complete(shell, &words).as_bytes()))
+        }),
+    }
+}

@@ -1,0 +1,115 @@
+//! What the extension sends, and the settings that it comes to.
+
+use anyhow::{Result, anyhow, ensure};
+use serde::Deserialize;
+
+use crate::check::{Content, Tidy};
+use crate::commands::scaffold::setting;
+use crate::model::text::{clip, visible_line};
+use crate::model::{Problem, parse_size, parse_time};
+
+const MOST_SAMPLES: usize = 1000;
+
+/// Only the title and the samples are required. A limit that a parser missed is zero or `null`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Post {
+    #[serde(rename = "name")]
+    pub title: String,
+    pub tests: Vec<Sample>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    pub batch: Option<Batch>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Sample {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: String,
+    file_name: Option<String>,
+}
+
+/// The problems of one contest share it.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Batch {
+    id: String,
+    pub size: usize,
+}
+
+impl Post {
+    pub fn parse(body: Vec<u8>) -> Result<Self> {
+        // Scripts post files, which editors have saved in their own ways.
+        let text = std::io::read_to_string(Tidy::new(&Content::Bytes(body.into()))?)?;
+        let post: Self = serde_json::from_str(&text).map_err(|error| {
+            anyhow!(
+                "it is not a problem in the extension's JSON: {}",
+                clip(&error.to_string(), 200)
+            )
+        })?;
+        ensure!(post.tests.len() <= MOST_SAMPLES, "it has more than {MOST_SAMPLES} samples");
+        Ok(post)
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactive == Some(true)
+    }
+
+    /// The title, fit for one line of a terminal or a comment.
+    pub fn heading(&self) -> String {
+        visible_line(clip(&self.title.split_whitespace().collect::<Vec<_>>().join(" "), 200))
+    }
+
+    /// The lines of `problem.toml` by which the problem is known when it comes again.
+    pub fn identity(&self) -> String {
+        let url = self.url.as_deref().filter(|url| !url.is_empty());
+        let url = url.map(|url| setting("url", visible_line(clip(url, 2000))));
+        format!("# {}\n{}", self.heading(), url.unwrap_or_default())
+    }
+
+    /// The limits and the named files. What has to be left out gets a remark.
+    pub fn settings(&self, remarks: &mut Vec<String>) -> String {
+        let mut text = String::new();
+        let seconds = self.time_limit.map(|millis| millis / 1e3);
+        let limits = [
+            ("time_limit", seconds.filter(|limit| parse_time(&limit.to_string()).is_ok())),
+            (
+                "memory_limit",
+                self.memory_limit.filter(|limit| parse_size(&limit.to_string()).is_ok()),
+            ),
+        ];
+        for (key, limit) in limits {
+            match limit {
+                Some(limit) => text += &format!("{key} = {limit}\n"),
+                None => remarks.push(format!("no usable {key} came, so the default holds")),
+            }
+        }
+        if self.input.as_ref().is_some_and(|input| input.kind == "regex") {
+            remarks.push("its input is a file to download; here it comes on stdin".into());
+            return text;
+        }
+        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
+            let Some(file) = stream.as_ref().filter(|stream| stream.kind == "file") else {
+                continue;
+            };
+            let name = visible_line(clip(file.file_name.as_deref().unwrap_or_default(), 200));
+            match Problem::stream_file_name(&name) {
+                Ok(name) => text += &setting(key, name),
+                Err(error) => remarks.push(format!("{key} was left out: {error}")),
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,24 @@
+//! What each command asks of the pipeline. A command prints nothing: it sends events.
+
+mod add;
+mod bundle;
+mod cases;
+mod listen;
+mod overview;
+mod report;
+mod run;
+mod scaffold;
+mod stress;
+mod verify;
+mod watch;
+
+pub use add::add;
+pub use bundle::bundle;
+pub use listen::listen;
+pub use overview::{clean, doctor, list};
+pub use report::report;
+pub use run::run;
+pub use scaffold::new;
+pub use stress::{GenOptions, StressOptions, generate, stress};
+pub use verify::verify;
+pub use watch::watch;

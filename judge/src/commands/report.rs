@@ -1,0 +1,42 @@
+//! `judge report`.
+
+use std::fs::File;
+use std::io::stdin;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::model::{Event, Events, Exit, OrUsage, RunKind, usage};
+use crate::pipeline::Merger;
+
+pub fn report(files: &[PathBuf], events: &Events) -> Result<()> {
+    let mut merger = Merger::new()?;
+    for path in files {
+        match &*path.to_string_lossy() {
+            "-" => merger.add(stdin(), "stdin")?,
+            name => merger.add(
+                File::open(path).with_context(|| format!("cannot read {name}")).or_usage()?,
+                name,
+            )?,
+        }
+    }
+    let merged = merger.finish();
+    if merged.names.is_empty() && merged.gaps.is_empty() {
+        return Err(usage!("the files hold no result; `judge --json > FILE` makes them"));
+    }
+    let solutions: Vec<&str> = merged.names.iter().map(String::as_str).collect();
+    events.send(Event::RunStarted {
+        kind: RunKind::Report,
+        solutions: &solutions,
+        case_count: 0,
+    })?;
+    for result in merged.judgements() {
+        events.send(Event::Result { result: &result?, again: None })?;
+    }
+    let faults = merged.faults.iter().map(|fault| (fault, Exit::Failed));
+    let mut all = faults.chain(merged.gaps.iter().map(|gap| (gap, Exit::Usage)));
+    all.clone().try_for_each(|(text, _)| events.send(Event::Fault { text }))?;
+    events.send(Event::RunEnded)?;
+    merged.warnings.iter().for_each(|warning| events.warn(warning));
+    all.try_for_each(|(text, exit_code)| events.send(Event::Error { text, exit_code }))
+}

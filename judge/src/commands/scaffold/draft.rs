@@ -1,0 +1,178 @@
+//! Starts a problem from a template. No file that is already there is ever written to.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::load::{Loader, Settings, Workspace, same_name, visible_entries};
+use crate::model::text::visible_line;
+use crate::model::{Language, OrUsage, usage};
+use crate::sys::store::{self, Replace};
+
+/// Our templates, by extension.
+const BUILT_IN: [(&str, &str); 8] = [
+    ("rs", include_str!("templates/main.rs.in")),
+    ("cpp", include_str!("templates/main.cpp.in")),
+    ("c", include_str!("templates/main.c.in")),
+    ("py", include_str!("templates/main.py.in")),
+    ("java", include_str!("templates/main.java.in")),
+    ("kt", include_str!("templates/main.kt.in")),
+    ("go", include_str!("templates/main.go.in")),
+    ("js", include_str!("templates/main.js.in")),
+];
+
+/// For the templates that read all their input first, which an interactor never lets happen.
+const INTERACTIVE: [(&str, &str); 2] = [
+    ("rs", include_str!("templates/interactive.rs.in")),
+    ("js", include_str!("templates/interactive.js.in")),
+];
+
+const LONGEST_NAME: usize = 100;
+
+/// A problem of this name would make the folder that holds it a workspace.
+pub const RESERVED_NAME: &str = "problems";
+
+/// The workspace that the user stands in, or else a new one in the working folder.
+pub fn workspace(loader: &Loader) -> Result<Workspace> {
+    if let Some(workspace) = &loader.workspace {
+        return Ok(workspace.clone());
+    }
+    fs::create_dir_all("problems").context("cannot make the folder problems/ here").or_usage()?;
+    Ok(Workspace { root: Path::new(".").canonicalize()? })
+}
+
+/// A problem that is ready to be written.
+pub struct Draft {
+    pub name: String,
+    pub language: Arc<Language>,
+    pub interactive: bool,
+    /// The text of `problem.toml`. Without any, there is no such file.
+    pub settings: String,
+    /// Whether the problem is there already, and only gains a source in another language.
+    pub joins: bool,
+}
+
+impl Draft {
+    /// `a.cpp` is the problem `a` in C++.
+    pub fn named(word: &str, loader: &Loader) -> Result<Self> {
+        let by_extension = loader.languages.of(Path::new(word));
+        let name = by_extension.and(word.rsplit_once('.')).map_or(word, |(stem, _)| stem);
+        check_name(name, "problem")?;
+        if same_name(name, RESERVED_NAME) {
+            return Err(usage!("a folder called {name} marks a workspace; choose another name"));
+        }
+        let language = by_extension.cloned().map_or_else(|| preferred_language(loader), Ok)?;
+        let settings = String::new();
+        Ok(Self { name: name.into(), language, interactive: false, settings, joins: false })
+    }
+
+    /// Refuses a name that is taken, unless that problem has no `main` in the chosen language.
+    pub fn fit_in(
+        &mut self,
+        workspace: &Workspace,
+        loader: &Loader,
+        is_chosen: bool,
+    ) -> Result<()> {
+        let Ok(name) = workspace.resolve(&self.name, &loader.languages).or_usage()? else {
+            return Ok(());
+        };
+        let sources = visible_entries(&workspace.problems().join(&name))?;
+        if !is_chosen
+            || sources.is_empty()
+            || sources.iter().any(|path| is_main(path, &self.language))
+        {
+            return Err(usage!("the problem {name} is already there; choose another name"));
+        }
+        (self.name, self.joins) = (name, true);
+        Ok(())
+    }
+
+    /// Returns the path of the source.
+    pub fn write(&self, workspace: &Workspace, loader: &Loader) -> Result<PathBuf> {
+        let folder = workspace.problems().join(&self.name);
+        let (file, text) = self.template(loader)?;
+        // Nothing in `main.py` says that PyPy was asked for.
+        let Language { id, extensions, .. } = &*self.language;
+        let alike = loader.languages.all.iter().filter(|other| other.extensions == *extensions);
+        let is_news = loader.settings.language.as_ref() == Some(id) && alike.count() > 1;
+        let choice = if is_news { setting("language", &**id) } else { String::new() };
+        let settings = self.settings.clone() + &choice;
+        if !settings.is_empty() && !self.joins {
+            create(&folder.join("problem.toml"), settings.as_bytes())?;
+        }
+        create(&folder.join(&file), &text)?;
+        Ok(folder.join(file))
+    }
+
+    /// The source's name and text. A language with no template starts from an empty file.
+    fn template(&self, loader: &Loader) -> Result<(PathBuf, Vec<u8>)> {
+        if let Some(path) = own_template(loader, &self.language)? {
+            let text = fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
+            return Ok((path.file_name().unwrap_or_default().into(), text.or_usage()?));
+        }
+        let extension = &self.language.extensions[0];
+        let mut ours = INTERACTIVE.iter().filter(|_| self.interactive).chain(&BUILT_IN);
+        let text = ours.find(|(known, _)| known == extension).map_or("", |(_, text)| text);
+        let stem = if extension == "java" { "Main" } else { "main" };
+        Ok((format!("{stem}.{extension}").into(), text.into()))
+    }
+}
+
+pub fn create(path: &Path, mut text: &[u8]) -> Result<()> {
+    store::write(&mut [(path, &mut text)], Replace::Nothing)
+}
+
+/// One line of a settings file.
+pub fn setting(key: &str, value: impl Into<toml::Value>) -> String {
+    format!("{key} = {}\n", value.into())
+}
+
+/// Refuses what would be a path, a hidden file or a flag.
+pub fn check_name(name: &str, of: &str) -> Result<()> {
+    let is_plain = (1..=LONGEST_NAME).contains(&name.len())
+        && !name.starts_with(['.', '-'])
+        && !name.contains(['/', '\\'])
+        && name == visible_line(name.trim());
+    is_plain.then_some(()).ok_or_else(|| {
+        usage!(
+            "`{}` cannot name a {of}; use up to {LONGEST_NAME} letters, digits and dashes, as in two-sum",
+            visible_line(name)
+        )
+    })
+}
+
+/// The one that the settings choose, or else the first that the user has a template for.
+fn preferred_language(loader: &Loader) -> Result<Arc<Language>> {
+    let all = &loader.languages.all;
+    if loader.settings.language.is_none() {
+        for language in all {
+            if own_template(loader, language)?.is_some() {
+                return Ok(language.clone());
+            }
+        }
+    }
+    // Languages that the user has added come first, but only a choice displaces Rust.
+    let id = loader.settings.language.as_deref().unwrap_or("rust");
+    loader.languages.named(id).cloned().with_context(|| format!("there is no language `{id}`"))
+}
+
+/// `templates/main.*`, in the workspace or else beside the user's `judge.toml`.
+fn own_template(loader: &Loader, language: &Language) -> Result<Option<PathBuf>> {
+    let root = loader.workspace.as_ref().map_or(Path::new("."), |workspace| &workspace.root);
+    let users = Settings::user_file().map(|file| file.with_file_name("templates"));
+    for folder in [root.join("templates")].into_iter().chain(users) {
+        if let Some(path) =
+            visible_entries(&folder).or_usage()?.into_iter().find(|path| is_main(path, language))
+        {
+            return Ok(Some(path));
+        }
+    }
+    Ok(None)
+}
+
+fn is_main(path: &Path, language: &Language) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+        && language.extensions.iter().any(|known| path.extension() == Some(known.as_ref()))
+}

@@ -1,0 +1,153 @@
+//! `judge stress`, and `judge gen`, which shows its inputs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::cases::CaseFolder;
+use crate::build::CompileError;
+use crate::check::Content;
+use crate::engine::Task;
+use crate::load::{self, RoleFlags};
+use crate::model::text::count;
+use crate::model::{Event, Events, Problem, Trust, Verdict, usage};
+use crate::pipeline::{Pipeline, Request};
+use crate::search::{Generator, InputId, Outcome, Search, Sizes, Stress};
+use crate::spec::LARGEST;
+
+const BUDGET: Duration = Duration::from_secs(10);
+/// Enough for each field to take each of its shapes at least once.
+const MAX_RUNS: usize = 40;
+/// A generator may not know the problem's limits, as a spec does.
+const GENERATOR_SIZE: u64 = 100;
+const SPEC_SIZE: u64 = 1_000_000;
+
+/// Where inputs come from, and where they go.
+pub struct GenOptions {
+    pub roles: RoleFlags,
+    pub seed: u64,
+    pub size: Option<u64>,
+    pub max: bool,
+    pub save: Option<PathBuf>,
+}
+
+pub struct StressOptions {
+    pub inputs: GenOptions,
+    pub reference: Option<PathBuf>,
+    pub runs: Option<usize>,
+    pub budget: Option<Duration>,
+    pub shrink_budget: Duration,
+}
+
+pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Result<()> {
+    let (pipeline, GenOptions { roles, max, save, .. }) =
+        (Pipeline::open(request, events)?, &options.inputs);
+    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let problem = &task.problem;
+    let sources = roles.input_sources(problem, *max)?;
+    let reference = match (&problem.rules.interactor, options.reference.as_deref()) {
+        (Some(_), Some(_)) => {
+            return Err(usage!("an interactor judges by itself; leave --brute out"));
+        }
+        (None, named) if !max => load::reference(problem, &task.solution, named)?,
+        _ => None,
+    };
+    let reference = reference.map(|solution| Task { solution, ..task.clone() });
+    let stored = match (&request.cases[..], &task.setup.cases[..]) {
+        ([], _) => None,
+        (_, [case]) => Some(case),
+        ([name, ..], many) => {
+            return Err(usage!("`{name}` matches {} cases; name one", many.len()));
+        }
+    };
+    let mut folder = save.as_deref().map(CaseFolder::open_alone).transpose()?;
+
+    let stress = Stress {
+        engine: &pipeline.engine,
+        task: &task,
+        reference: reference.as_ref(),
+        sources: &sources,
+        rules: stored.map_or_else(|| problem.rules_for_other_cases(), |case| case.rules.clone()),
+        shrink_budget: if *max { Duration::ZERO } else { options.shrink_budget },
+    };
+    let outcome = match stored {
+        Some(case) => stress.stored(case),
+        None => stress.search(&search(options, sources.generator.is_some())),
+    };
+    let Outcome { mut judgement, task } = outcome.or_else(|error| {
+        let (message, task) = (error.downcast::<CompileError>()?.0, task.on([]));
+        anyhow::Ok(Outcome { judgement: task.unjudged(Verdict::CompileError, message), task })
+    })?;
+
+    // What was found is shown even if it cannot be saved.
+    let mut saved = Ok(());
+    if let Some(result) = &mut judgement.stress {
+        result.peaks = result.peaks.take().filter(|_| *max);
+        let case = task.setup.cases.first().filter(|_| *max || result.found.is_some());
+        saved = folder.as_mut().zip(case).map_or(Ok(()), |(folder, case)| {
+            let answer = case.answer.as_ref().map(Content::open).transpose()?;
+            let (case, _) = folder.keep("stress", &Content::open(&case.input)?, answer.as_ref())?;
+            result.saved = case.input.path().map(|path| path.display().to_string());
+            anyhow::Ok(())
+        });
+    }
+    pipeline.conclude(&task, judgement, None, true).and(saved)
+}
+
+fn search(StressOptions { inputs, runs, budget, .. }: &StressOptions, has_program: bool) -> Search {
+    let sizes = match inputs.max {
+        true => Sizes::Fixed(inputs.size.unwrap_or(LARGEST)),
+        false => Sizes::Growing(inputs.size.unwrap_or(if has_program {
+            GENERATOR_SIZE
+        } else {
+            SPEC_SIZE
+        })),
+    };
+    let runs = runs.or((inputs.max && budget.is_none()).then_some(MAX_RUNS));
+    Search { seed: inputs.seed, sizes, runs, budget: budget.or(runs.is_none().then_some(BUDGET)) }
+}
+
+/// Makes `number` inputs, each with the next seed.
+pub fn generate(
+    mut options: GenOptions,
+    number: u64,
+    request: &Request,
+    events: &Events,
+) -> Result<()> {
+    let pipeline = Pipeline::open(request, events)?;
+    let bare = |folder: &Path| {
+        Arc::new(Problem::new("", folder.into(), Trust::Trusted, pipeline.loader.languages.clone()))
+    };
+    let problem = match request.target().map(Path::new) {
+        Some(spec) if load::is_spec(spec) => {
+            options.roles.generator.get_or_insert(spec.into());
+            bare(spec)
+        }
+        None if options.roles.generator.is_some() && pipeline.loader.workspace.is_none() => {
+            bare(Path::new("."))
+        }
+        _ => pipeline.target()?.problem,
+    };
+    let sources = options.roles.input_sources(&problem, options.max)?;
+    let mut folder = options.save.as_deref().map(CaseFolder::open_alone).transpose()?;
+    let generator =
+        Generator::build(&pipeline.engine, &problem, &sources, problem.rules_for_other_cases())?;
+    let (mut generation, mut repeats) = (generator.start(), 0);
+    let size = options.size.filter(|_| !options.max).unwrap_or(LARGEST);
+    for seed in (0..number).map(|step| options.seed.wrapping_add(step)) {
+        let input = generation.make(InputId { seed, size })?.text;
+        let Some(folder) = &mut folder else { return events.send(Event::Output(&input)) };
+        let (case, is_new) = folder.keep("gen", &Content::Bytes(input), None)?;
+        repeats += usize::from(!is_new);
+        case.input.path().map_or(Ok(()), |file| events.send(Event::Saved { file }))?;
+    }
+    if repeats > 0 {
+        events.warn(&format!(
+            "{} of {number} had been saved already; a larger --size gives more variety",
+            count(repeats, "input")
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,320 @@
+//! One case, from its input to its result: run the solution, check its output, decide.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::checker::{self, Call, Texts};
+use super::interact::{Terms, converse};
+use super::verdict::{Measurements, decide, failure, is_near_miss};
+use super::{Executable, Mode, Programs, Session, feed};
+use crate::build::RESULT_FILE;
+use crate::check::{self, Content, Feedback, Opinion, topcoder};
+use crate::model::text::{excerpt, visible};
+use crate::model::{
+    Case, CaseResult, Data, Ending, Evidence, Execution, OrUsage, Protocol, Signature, Stop,
+    Verdict,
+};
+use crate::sys::files::open_plain;
+
+/// A longer input, in bytes or in lines, is not shown with a failure.
+const SHORT_INPUT: (u64, usize) = (600, 10);
+
+/// One thread's processes. It starts none until its first case.
+pub struct Worker<'a> {
+    programs: &'a Programs<'a>,
+    solution: Session<'a>,
+    interactor: Option<Session<'a>>,
+    checkers: Vec<Session<'a>>,
+}
+
+/// What came of running the solution on a case.
+pub struct Run {
+    pub execution: Execution,
+    /// It can be read until the worker's next case.
+    pub output: Content,
+    /// Bytes that it wrote, and how many it was allowed.
+    written: [u64; 2],
+    transcript: String,
+    feedback: Option<Feedback>,
+    /// Whether the feedback is about `output`, and so depends on the answer.
+    was_checked: bool,
+    pass: usize,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(programs: &'a Programs<'a>) -> Self {
+        Self {
+            programs,
+            solution: programs.solution.session(),
+            interactor: programs.interactor.as_ref().map(Executable::session),
+            checkers: programs.checkers.iter().map(Executable::session).collect(),
+        }
+    }
+
+    pub fn judge(&mut self, case: &Case) -> Result<(CaseResult, Run)> {
+        let (texts, engine) = (Texts::open(case)?, self.programs.engine);
+        let core = engine.cores.take_one();
+        let mut run = self.run_passes(&texts)?;
+        drop(core);
+        if engine.jobs > 1 && is_near_miss(&run.execution, &self.programs.task.setup.limits) {
+            let _alone = engine.cores.take_all();
+            run = self.run_passes(&texts)?;
+        }
+        Ok((self.result(&texts, &run, run.feedback.as_ref())?, run))
+    }
+
+    /// Judges `case` by the run that was made for `other`, which has the same input.
+    pub(super) fn judge_on_run(
+        &mut self,
+        case: &Case,
+        other: &Case,
+        run: &Run,
+    ) -> Result<CaseResult> {
+        let is_checked_alike = case.answer == other.answer
+            && case.rules.comparison == other.rules.comparison
+            && case.rules.checker_arguments == other.rules.checker_arguments;
+        let texts = Texts::open(case)?;
+        if !run.was_checked || is_checked_alike {
+            return self.result(&texts, run, run.feedback.as_ref());
+        }
+        let _core = self.programs.engine.cores.take_one();
+        let feedback = self.check(&texts, &run.output)?;
+        self.result(&texts, run, feedback.as_ref())
+    }
+
+    /// Runs and checks as often as the jury asks, which is nearly always once. The run is the last
+    /// one, with the time and memory of the greediest.
+    fn run_passes(&mut self, first: &Texts<'_>) -> Result<Run> {
+        let (most, mut run) = (self.programs.task.problem.rules.passes, self.run_and_check(first)?);
+        while failure(&self.measure(&run.execution, run.written)).is_none()
+            && let Some(input) =
+                run.feedback.as_mut().and_then(|feedback| feedback.next_pass.take())
+        {
+            let (before, pass) = (run.execution.clone(), run.pass + 1);
+            if pass > most {
+                let message = format!("the checker asked for pass {pass}, and the limit is {most}");
+                run.feedback = Some(Feedback::new(Opinion::Broken, message));
+                break;
+            }
+            let texts = Texts { input, resumed: true, ..Texts::open(first.case)? };
+            run = Run { pass, ..self.run_and_check(&texts)? };
+            let now = &mut run.execution;
+            (now.cpu, now.wall) = (now.cpu.max(before.cpu), now.wall.max(before.wall));
+            now.memory = now.memory.max(before.memory);
+        }
+        Ok(run)
+    }
+
+    fn run_and_check(&mut self, texts: &Texts<'_>) -> Result<Run> {
+        let Programs { task, solution, .. } = self.programs;
+        let rules = &task.problem.rules;
+        let mut run = match (&rules.interactor, &solution.artifact.signature) {
+            (Some(interactor), _) => self.interact(texts, interactor.protocol)?,
+            (None, Some(signature)) => self.call_method(texts, signature)?,
+            (None, None) => {
+                let files = [&rules.input_file, &rules.output_file].map(Option::as_deref);
+                self.run(texts, &texts.input, texts.case.rules.verbatim, files)?
+            }
+        };
+        if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
+            (run.feedback, run.was_checked) = (self.check(texts, &run.output)?, true);
+        }
+        Ok(run)
+    }
+
+    fn run(
+        &mut self,
+        texts: &Texts<'_>,
+        input: &Content,
+        verbatim: bool,
+        [input_file, output_file]: [Option<&str>; 2],
+    ) -> Result<Run> {
+        let limit = self.output_limit(texts);
+        let runner = self.solution.fresh_for(texts.case, &self.programs.files)?;
+        let folder = runner.scratch.path().to_owned();
+        let stdin = match input_file {
+            Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
+            None => Some(feed::stdin(input, verbatim, runner)?),
+        };
+        let (execution, stdout) = runner.capture(&texts.case.rules.arguments, stdin, limit)?;
+        runner.scratch.ensure_room()?;
+        let named = output_file.and_then(|name| open_plain(&folder.join(name)));
+        let missing = output_file.filter(|_| named.is_none());
+        let output = Content::of_file(named.unwrap_or(stdout))?;
+        let written = [output.size(), limit];
+        let is_sound = || failure(&self.measure(&execution, written)).is_none();
+        let feedback = missing.filter(|_| is_sound()).map(|name| match name {
+            RESULT_FILE => {
+                Feedback::new(Opinion::NoResult, "it exited before the method returned".to_owned())
+            }
+            _ => Feedback {
+                hint: Some("this problem takes its output from that file, not from stdout".into()),
+                ..Feedback::new(Opinion::Wrong, format!("it did not write {name}"))
+            },
+        });
+        Ok(Run {
+            execution,
+            output,
+            written,
+            transcript: String::new(),
+            feedback,
+            was_checked: false,
+            pass: 1,
+        })
+    }
+
+    /// Calls a TopCoder class. Its output is the value that it returned, in TopCoder's notation.
+    fn call_method(&mut self, texts: &Texts<'_>, signature: &Signature) -> Result<Run> {
+        let read = |text: &str| topcoder::read_arguments(text, &signature.parameters);
+        let arguments = read_notation(&texts.case.input, &texts.input, read)?;
+        let input = Content::Bytes(topcoder::to_driver(&arguments).into_bytes().into());
+        let mut run = self.run(texts, &input, true, [None, Some(RESULT_FILE)])?;
+        if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
+            let returned = String::from_utf8_lossy(&run.output.head(u64::MAX)?).into_owned();
+            let message = format!("it did not return a value of type {}", signature.returns);
+            match topcoder::from_driver(&returned, signature.returns) {
+                Some(value) => {
+                    run.output = Content::Bytes(format!("{value}\n").into_bytes().into())
+                }
+                None => run.feedback = Some(Feedback::new(Opinion::Wrong, message)),
+            }
+        }
+        Ok(run)
+    }
+
+    fn interact(&mut self, texts: &Texts<'_>, protocol: Protocol) -> Result<Run> {
+        let (programs, limit) = (self.programs, self.output_limit(texts));
+        let session = self.interactor.as_mut().context("the interactor was not built")?;
+        let (call, interactor) = Call::prepare("interactor", protocol, texts, session)?;
+        let terms = Terms {
+            arguments: &texts.case.rules.arguments,
+            limits: &programs.task.setup.limits,
+            output_limit: limit,
+            solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
+            interactor_accepted: &|run| call.opinion(run, "").accepts(),
+        };
+        let solution = self.solution.fresh_for(texts.case, &programs.files)?;
+        let dialogue = converse(solution, interactor, &call.arguments, &terms)?;
+
+        let spoke = dialogue.interactor.ending != Ending::Stopped(Stop::Needless);
+        let feedback = spoke.then(|| call.feedback(&dialogue.interactor, "")).transpose()?;
+        // Under testlib, a checker has the last word on what the interactor wrote down.
+        let is_final = protocol == Protocol::Kattis || self.checkers.is_empty();
+        Ok(Run {
+            execution: dialogue.solution,
+            output: call.output()?,
+            written: [dialogue.written, limit],
+            transcript: dialogue.transcript,
+            feedback: feedback.filter(|feedback| is_final || !feedback.accepts()),
+            was_checked: false,
+            pass: 1,
+        })
+    }
+
+    /// `None` if there is nothing to check the output with.
+    fn check(&mut self, texts: &Texts<'_>, output: &Content) -> Result<Option<Feedback>> {
+        let Programs { task, solution, .. } = self.programs;
+        let (rules, case) = (&task.problem.rules, texts.case);
+        // An interactor's acceptance stands in for an answer.
+        let lacks_answer = texts.answer.is_none() && rules.interactor.is_none();
+        if lacks_answer || matches!(task.setup.mode, Mode::RunOnly) {
+            return Ok(None);
+        }
+        let mut first = None;
+        for (checker, session) in rules.checkers.iter().zip(&mut self.checkers) {
+            let feedback = checker::check(session, checker.protocol, texts, output)?;
+            if !feedback.accepts() {
+                return Ok(Some(feedback));
+            }
+            first = first.or(Some(feedback));
+        }
+        let (None, Some(data), Some(answer)) = (&first, &case.answer, &texts.answer) else {
+            return Ok(first);
+        };
+        if let Some(Signature { returns, .. }) = solution.artifact.signature {
+            let expected =
+                read_notation(data, answer, |text| topcoder::read_answer(text, returns))?;
+            let returned = String::from_utf8_lossy(&output.head(u64::MAX)?).into_owned();
+            // What cannot be read back, such as NaN, equals no answer.
+            let got = topcoder::read_answer(&returned, returns);
+            let got = got.unwrap_or_else(|_| topcoder::Value::String(returned.trim().into()));
+            return Ok(Some(topcoder::compare(&expected, &got)));
+        }
+        let comparison = case.rules.comparison.unwrap_or(rules.comparison);
+        (check::compare(answer, output, comparison, case.rules.verbatim).map(Some))
+            .with_context(|| format!("cannot compare the output of {} with its answer", case.name))
+    }
+
+    fn result(
+        &self,
+        texts: &Texts<'_>,
+        run: &Run,
+        feedback: Option<&Feedback>,
+    ) -> Result<CaseResult> {
+        let Programs { task, solution, .. } = self.programs;
+        let mut result = decide(texts.case, &self.measure(&run.execution, run.written), feedback);
+        if task.problem.rules.passes > 1 && result.verdict.is_failure() {
+            result.message.get_or_insert_default().insert_str(0, &format!("pass {}: ", run.pass));
+        }
+        if result.verdict != Verdict::Accepted {
+            let difference = feedback.and_then(|feedback| feedback.difference.clone());
+            result.evidence = Some(Box::new(Evidence {
+                input: short_input(texts)?,
+                output: if difference.is_none() {
+                    shown_output(&run.output, result.verdict)?
+                } else {
+                    String::new()
+                },
+                difference,
+                stderr: excerpt(&solution.artifact.relocate(&run.execution.stderr), 4, 3, 200),
+                transcript: run.transcript.clone(),
+            }));
+        }
+        Ok(result)
+    }
+
+    fn output_limit(&self, texts: &Texts<'_>) -> u64 {
+        self.programs.task.setup.limits.output(texts.answer.as_ref().map_or(0, Content::size))
+    }
+
+    fn measure<'b>(&'b self, run: &'b Execution, written: [u64; 2]) -> Measurements<'b> {
+        measure(self.programs, run, written)
+    }
+}
+
+fn measure<'a>(
+    programs: &'a Programs<'_>,
+    run: &'a Execution,
+    [written, output_limit]: [u64; 2],
+) -> Measurements<'a> {
+    let (limits, language) = (&programs.task.setup.limits, &programs.solution.artifact.language);
+    Measurements { run, written, output_limit, limits, language }
+}
+
+fn read_notation<T>(data: &Data, content: &Content, read: impl Fn(&str) -> Result<T>) -> Result<T> {
+    let mut text = Vec::new();
+    feed::write(content, false, &mut text)?;
+    let path = data.path().unwrap_or(Path::new("the case"));
+    read(&String::from_utf8_lossy(&text))
+        .with_context(|| format!("{} does not fit the signature", path.display()))
+        .or_usage()
+}
+
+fn short_input(texts: &Texts<'_>) -> Result<String> {
+    let mut bytes = Vec::new();
+    if texts.input.size() <= SHORT_INPUT.0 {
+        feed::write(&texts.input, texts.case.rules.verbatim, &mut bytes)?;
+    }
+    let text = visible(bytes.trim_ascii_end());
+    Ok(if text.lines().count() <= SHORT_INPUT.1 { text } else { String::new() })
+}
+
+/// Unchecked output is the whole point of its case, so more of it is shown.
+fn shown_output(output: &Content, verdict: Verdict) -> Result<String> {
+    let lines = if verdict == Verdict::Ran { 30 } else { 4 };
+    let head = output.head(8192)?;
+    let shown = excerpt(&visible(&head), lines, 0, 200);
+    let cut_unmarked = output.size() > head.len() as u64 && !shown.ends_with('…');
+    Ok(if cut_unmarked { shown + "\n…" } else { shown })
+}

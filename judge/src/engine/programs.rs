@@ -1,0 +1,85 @@
+//! Everything that is built to judge one solution on one problem.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::{Engine, Executable, Mode, Task, side_by_side};
+use crate::build::{Artifact, CompileError};
+use crate::model::{JuryProgram, Program, SourceRules};
+
+pub struct Programs<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) task: &'a Task,
+    pub solution: Executable,
+    pub(super) checkers: Vec<Executable>,
+    pub(super) interactor: Option<Executable>,
+    /// Folders whose files the solution finds in its working folder, as packages expect.
+    pub(super) files: Vec<PathBuf>,
+}
+
+impl<'a> Programs<'a> {
+    /// Fails with a `CompileError` if it is the solution that does not compile.
+    pub fn build(engine: &'a Engine, task: &'a Task) -> Result<Self> {
+        let (rules, program) = (&task.problem.rules, &task.solution.program);
+        let mut limits = rules.jury_limits;
+        limits.time = limits.time.max(task.setup.limits.time);
+        let build = |role, jury: &JuryProgram| {
+            Executable::new(engine, &task.problem, engine.build_jury(role, &jury.program)?, limits)
+        };
+        let checkers = rules.checkers.iter().filter(|_| !matches!(task.setup.mode, Mode::RunOnly));
+        let jury = || {
+            let (checkers, interactor) = side_by_side(
+                || checkers.map(|checker| build("checker", checker)).collect::<Result<_>>(),
+                || rules.interactor.as_ref().map(|it| build("interactor", it)).transpose(),
+            );
+            anyhow::Ok((checkers?, interactor?))
+        };
+        let (solution, jury) = side_by_side(|| Self::build_solution(engine, task), jury);
+        let (checkers, mut interactor) = jury?;
+        let mut solution =
+            Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
+        if let Some(interactor) = &mut interactor {
+            (solution.plan.interactive, interactor.plan.interactive) = (true, true);
+        }
+        let driver = program.language.as_ref().and_then(|it| rules.sources.drivers.get(&it.id));
+        let own =
+            Some(&program.path).filter(|path| !task.problem.trust.is_trusted() && path.is_dir());
+        let files = own.into_iter().chain(driver.map(|driver| &driver.folder)).cloned().collect();
+        Ok(Self { engine, task, solution, checkers, interactor, files })
+    }
+
+    pub fn build_solution(engine: &Engine, task: &Task) -> Result<Artifact> {
+        engine.build(&as_submitted(&task.solution.program, &task.problem.rules.sources)?)
+    }
+}
+
+/// The program with the problem's driver. One that the judge would refuse is a compile error.
+fn as_submitted(program: &Program, rules: &SourceRules) -> Result<Program> {
+    let mut program = program.clone();
+    let Some(language) = program.language.clone() else { return Ok(program) };
+    if let Some(allowed) = rules.languages.as_ref().filter(|ids| !ids.contains(&language.id)) {
+        let (name, allowed) = (&language.name, allowed.join(", "));
+        return Err(
+            CompileError(format!("this problem does not take {name}, only {allowed}")).into()
+        );
+    }
+    if let Some(most) = rules.most_bytes {
+        let files = WalkDir::new(&program.path).follow_links(true).into_iter().flatten();
+        let files = files.flat_map(|file| file.metadata()).filter(|file| file.is_file());
+        let size: u64 = files.map(|file| file.len()).sum();
+        if size > most {
+            let message = format!("the source has {size} bytes; this problem takes at most {most}");
+            return Err(CompileError(message).into());
+        }
+    }
+    if let Some(driver) = rules.drivers.get(&language.id) {
+        program.overlay = Some(driver.folder.clone());
+        program.constants.extend(driver.constants.clone());
+        if !driver.has_entry && program.entry.is_none() && program.path.is_file() {
+            program.entry = program.path.file_name().map(|name| name.to_string_lossy().into());
+        }
+    }
+    Ok(program)
+}

@@ -1,0 +1,104 @@
+//! Judges whole solutions, several at a time.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::label::against_label;
+use super::score::Moot;
+use super::shared::SharedRuns;
+use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order};
+use crate::build::CompileError;
+use crate::model::{CaseResult, Event, Judgement, Verdict};
+
+impl Engine {
+    /// `handle` gets a task's index and the means to judge it, on a worker's thread and in any
+    /// order. `consume` gets what it returns, in the order of `tasks`.
+    pub fn judge_each<T: Send>(
+        &self,
+        tasks: &[Task],
+        handle: impl Fn(usize, &dyn Fn() -> Result<Judgement>) -> Result<T> + Sync,
+        mut consume: impl FnMut(&Task, T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let (engine, cancel) = self.cancellable();
+        // Enough for a slow solution to fill the cores that quick ones leave, without starting
+        // a helper for every pair of core and solution.
+        let workers = self.jobs.min((4 * self.jobs).div_ceil(tasks.len().clamp(1, self.jobs)));
+        let judge =
+            |index| Ok((index, handle(index, &|| engine.judge_on(workers, &tasks[index]))?));
+        let consume = |(index, done)| consume(&tasks[index], done).map(ControlFlow::Continue);
+        in_order(self.jobs, tasks.len(), &cancel, || judge, consume)
+    }
+
+    pub fn judge(&self, task: &Task) -> Result<Judgement> {
+        self.judge_on(self.jobs, task)
+    }
+
+    fn judge_on(&self, workers: usize, task: &Task) -> Result<Judgement> {
+        let judged = self.run_cases(workers, task).and_then(|cases| self.grade(task, cases));
+        let judgement = judged.or_else(|error| {
+            let unjudged = match error.downcast::<CompileError>() {
+                Ok(error) => task.unjudged(Verdict::CompileError, error.0),
+                Err(error) => task.unjudged(Verdict::JudgeError, error.downcast::<JuryError>()?.0),
+            };
+            self.end_cases(task, &unjudged.cases);
+            anyhow::Ok(unjudged)
+        })?;
+        Ok(match task.setup.mode {
+            Mode::Verify(_) => against_label(task, judgement),
+            _ => judgement,
+        })
+    }
+
+    fn run_cases(&self, workers: usize, task: &Task) -> Result<Vec<CaseResult>> {
+        let (cases, (engine, cancel)) = (&task.setup.cases, self.cancellable());
+        // A compile error is news even with nothing to run, and then no jury is needed.
+        if cases.is_empty() {
+            return Programs::build_solution(self, task).map(|_| Vec::new());
+        }
+        let (programs, runs) = (Programs::build(&engine, task)?, SharedRuns::new(task));
+        let moot = Mutex::new(Moot::default());
+        let moot = || moot.lock().unwrap_or_else(PoisonError::into_inner);
+        let worker = || {
+            let (mut worker, runs) = (Worker::new(&programs), &runs);
+            move |index: usize| {
+                let (problem, solution, case) =
+                    (&task.problem.name, &task.solution.name, &cases[index].name);
+                if moot().has(case) {
+                    return Ok(CaseResult::skipped(case));
+                }
+                self.events.notify(Event::CaseStarted { problem, solution, case });
+                task.known.get(case).cloned().map_or_else(|| runs.judge(&mut worker, index), Ok)
+            }
+        };
+        let mut results = Vec::with_capacity(cases.len());
+        in_order(workers, cases.len(), &cancel, worker, |result: CaseResult| {
+            // A worker may have started it before it was known to be moot.
+            let is_moot = moot().has(&result.name);
+            let failed = (!is_moot && result.verdict.is_failure()).then(|| result.name.clone());
+            results.push(if is_moot { CaseResult::skipped(&result.name) } else { result });
+            self.end_cases(task, &results[results.len() - 1..]);
+            let Some(failed) = failed else { return Ok(ControlFlow::Continue(())) };
+            let grading = task.problem.rules.grading.as_ref().filter(|_| task.skips_moot(&results));
+            grading.inspect(|grading| moot().note_failure(&grading.root, &failed));
+            Ok(if task.has_enough(&results) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        let reached = results.len();
+        results.extend(cases[reached..].iter().map(|case| CaseResult::skipped(&case.name)));
+        self.end_cases(task, &results[reached..]);
+        Ok(results)
+    }
+
+    /// Every case of a result ends once, whether it ran or not.
+    pub fn end_cases(&self, Task { problem, solution, .. }: &Task, cases: &[CaseResult]) {
+        let (problem, solution) = (&problem.name, &solution.name);
+        cases
+            .iter()
+            .for_each(|case| self.events.notify(Event::CaseEnded { problem, solution, case }));
+    }
+}

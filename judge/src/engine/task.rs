@@ -1,0 +1,133 @@
+//! One solution to judge, and when enough of its cases have run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{
+    Bound, Case, CaseResult, Judgement, Limits, Problem, SafetyMargin, Solution, Verdict,
+};
+
+#[derive(Debug, Clone)]
+pub struct Task {
+    pub problem: Arc<Problem>,
+    pub solution: Solution,
+    pub setup: Setup,
+    /// Results that need no second run, by the name of the case.
+    pub known: BTreeMap<String, CaseResult>,
+}
+
+/// What a run adds to a problem. The engine reads cases and limits from here alone.
+#[derive(Debug, Clone, Serialize)]
+pub struct Setup {
+    #[serde(skip)]
+    pub cases: Arc<[Case]>,
+    pub limits: Limits,
+    pub stop_after: StopAfter,
+    pub mode: Mode,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub enum Mode {
+    Judge,
+    /// Judge, and hold the result against the solution's label.
+    Verify(Option<SafetyMargin>),
+    /// Judge every case, and leave the groups aside.
+    Timing,
+    /// Do not check the output.
+    RunOnly,
+}
+
+/// When the rest of a solution's cases are skipped. A broken jury always ends them.
+/// Where groups decide the score, only `FirstFailure` cuts that short, and only `Nothing` runs
+/// the cases that cannot change it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub enum StopAfter {
+    FirstFailure,
+    /// Under `verify`, only if the label tolerates them, and otherwise whatever decides the label.
+    #[default]
+    ThreeTimeOuts,
+    Nothing,
+}
+
+impl Task {
+    pub fn new(problem: &Arc<Problem>, solution: &Solution, setup: Setup) -> Self {
+        Self { problem: problem.clone(), solution: solution.clone(), setup, known: BTreeMap::new() }
+    }
+
+    /// The same solution on other cases.
+    pub fn on(&self, cases: impl Into<Arc<[Case]>>) -> Self {
+        Self::new(&self.problem, &self.solution, Setup { cases: cases.into(), ..self.setup })
+    }
+
+    pub fn judgement(&self, cases: Vec<CaseResult>) -> Judgement {
+        Judgement::new(&self.problem.name, &self.solution.name, &self.setup.limits, cases)
+    }
+
+    /// For when no case could run, and `message` says why.
+    pub fn unjudged(&self, verdict: Verdict, message: String) -> Judgement {
+        let cases = self.setup.cases.iter().map(|case| CaseResult::skipped(&case.name)).collect();
+        Judgement { verdict, message: Some(message), ..self.judgement(cases) }
+    }
+
+    /// Set if it is meant to be too slow, and so must be seen to clear this margin.
+    pub(super) fn safety_margin(&self) -> Option<SafetyMargin> {
+        let Mode::Verify(margin) = self.setup.mode else { return None };
+        let bounds = |case: &Case| self.solution.expectation.bounds(Bound::Upper, &case.name);
+        margin.filter(|_| self.setup.cases.iter().any(bounds))
+    }
+
+    /// The limits at which a run is stopped. Verdicts go by those of the setup.
+    pub(super) fn stopping_limits(&self) -> Limits {
+        let (limits, wanted) =
+            (self.setup.limits, self.safety_margin().map_or(1.0, |it| it.factor));
+        let usual = limits.time_cutoff().div_duration_f64(limits.time);
+        Limits { time: limits.time.mul_f64((wanted / usual).max(1.0)), ..limits }
+    }
+
+    /// `results` end with a failure.
+    pub(super) fn has_enough(&self, results: &[CaseResult]) -> bool {
+        let (expectation, rules) = (&self.solution.expectation, &self.problem.rules);
+        let timed_out = |case: &&CaseResult| case.verdict == Verdict::TimeLimit;
+        let three_time_outs = || {
+            results.last().filter(timed_out).is_some()
+                && results.iter().filter(timed_out).count() >= 3
+        };
+        match (self.setup.stop_after, self.setup.mode) {
+            _ if results.last().is_some_and(|last| last.verdict == Verdict::JudgeError) => true,
+            (StopAfter::FirstFailure, _) => true,
+            (StopAfter::Nothing, _) => false,
+            (_, Mode::Timing) => three_time_outs(),
+            (_, Mode::Verify(_)) if rules.grading.is_some() => false,
+            (_, Mode::Verify(_)) if expectation.is_settled_by(results) => {
+                !self.is_short_of_margin(results)
+            }
+            (_, Mode::Verify(_)) => !expectation.needs_every_case() && three_time_outs(),
+            _ => !rules.is_scored() && three_time_outs(),
+        }
+    }
+
+    /// Whether it has timed out, but so narrowly that a later case may tell more.
+    fn is_short_of_margin(&self, results: &[CaseResult]) -> bool {
+        let limit = self.setup.limits.time_ms();
+        let late = results.iter().filter(|case| {
+            case.verdict == Verdict::TimeLimit
+                && self.solution.expectation.bounds(Bound::Upper, &case.name)
+        });
+        let needs = late.map(|case| case.time_needed(limit)).reduce(f64::max);
+        needs.zip(self.safety_margin()).is_some_and(|(time, margin)| time < limit * margin.factor)
+    }
+
+    /// Whether the cases that can no longer change the score are skipped.
+    pub(super) fn skips_moot(&self, results: &[CaseResult]) -> bool {
+        let expectation = &self.solution.expectation;
+        match (self.setup.stop_after, self.setup.mode) {
+            (StopAfter::Nothing, _) | (_, Mode::Timing) => false,
+            (StopAfter::ThreeTimeOuts, Mode::Verify(_)) => {
+                !expectation.needs_every_case() || expectation.is_settled_by(results)
+            }
+            _ => true,
+        }
+    }
+}

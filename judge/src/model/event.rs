@@ -1,0 +1,158 @@
+//! All that a user can see. These types are the `--events` format: fields may be added, never
+//! changed. docs/events.md explains each.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{
+    CaseResult, Diagnosis, Exit, ImportedProblem, Judgement, Machine, Margin, ProblemCheck,
+    ProblemSummary,
+};
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event<'a> {
+    RunStarted {
+        kind: RunKind,
+        solutions: &'a [&'a str],
+        case_count: usize,
+    },
+    ProblemStarted(&'a ProblemCheck),
+    BuildStarted {
+        program: &'a str,
+    },
+    BuildEnded {
+        program: &'a str,
+        succeeded: bool,
+        messages: &'a str,
+        #[serde(skip)]
+        inputs: &'a [PathBuf],
+    },
+    CaseStarted {
+        problem: &'a str,
+        solution: &'a str,
+        case: &'a str,
+    },
+    CaseEnded {
+        problem: &'a str,
+        solution: &'a str,
+        case: &'a CaseResult,
+    },
+    /// The verdict is known, and need not wait for the search for its cause.
+    DiagnosisStarted {
+        result: &'a Judgement,
+        again: Option<&'a str>,
+    },
+    Diagnosis(&'a Diagnosis),
+    /// `again` is the command that judges the same solution.
+    Result {
+        result: &'a Judgement,
+        again: Option<&'a str>,
+    },
+    ProblemEnded(&'a Margin),
+    /// Fails the run, and is no solution's verdict: an invalid input, or a missing share.
+    Fault {
+        text: &'a str,
+    },
+    RunEnded,
+
+    RoundStarted {
+        number: usize,
+    },
+    /// The case that failed in the round before, ahead of the others.
+    Retried {
+        case: &'a CaseResult,
+    },
+    RoundEnded,
+    Listening {
+        port: u16,
+        folder: &'a Path,
+    },
+    Imported(&'a ImportedProblem),
+    Problems {
+        problems: &'a [ProblemSummary],
+    },
+    Machine(&'a Machine),
+    Saved {
+        file: &'a Path,
+    },
+    /// What the command was asked to make, such as an input or a bundle.
+    #[serde(skip)]
+    Output(&'a [u8]),
+
+    Progress {
+        text: &'a str,
+    },
+    Note {
+        text: &'a str,
+    },
+    Warning {
+        text: &'a str,
+    },
+    Error {
+        text: &'a str,
+        exit_code: Exit,
+    },
+    Ended {
+        exit_code: Exit,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunKind {
+    Run,
+    Batch,
+    Verify,
+    Report,
+}
+
+/// Where events go. They may be sent from any thread.
+#[derive(Clone)]
+pub struct Events(Arc<dyn Fn(Event<'_>) -> Result<()> + Send + Sync>);
+
+impl Events {
+    pub fn new(listener: impl Fn(Event<'_>) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(listener))
+    }
+
+    /// Fails if a report cannot be written.
+    pub fn send(&self, event: Event<'_>) -> Result<()> {
+        (self.0)(event)
+    }
+
+    /// For an event that the work can go on without.
+    pub fn notify(&self, event: Event<'_>) {
+        _ = self.send(event);
+    }
+
+    pub fn progress(&self, text: &str) {
+        self.notify(Event::Progress { text });
+    }
+
+    pub fn note(&self, text: &str) {
+        self.notify(Event::Note { text });
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.notify(Event::Warning { text });
+    }
+
+    /// Reports an error, so that the work on other things can go on.
+    pub fn recover<T>(&self, outcome: Result<T>) -> Option<T> {
+        let explained = outcome.map_err(|error| Exit::explain(&error));
+        explained
+            .map_err(|(text, exit_code)| self.notify(Event::Error { text: &text, exit_code }))
+            .ok()
+    }
+}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Events")
+    }
+}

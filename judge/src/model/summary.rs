@@ -1,0 +1,104 @@
+//! What events say of problems and of the machine.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Limits, Omission, Problem};
+
+/// A line of `list --json`.
+#[derive(Debug, Serialize)]
+pub struct ProblemSummary {
+    pub problem: String,
+    pub aliases: Vec<String>,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    pub case_count: usize,
+    pub solution_count: usize,
+}
+
+impl ProblemSummary {
+    pub fn new(problem: &Problem, limits: &Limits) -> Self {
+        Self {
+            problem: problem.name.clone(),
+            aliases: problem.aliases.clone(),
+            time_limit_ms: limits.time_ms(),
+            memory_limit_kib: limits.memory / 1024,
+            case_count: problem.cases.len(),
+            solution_count: problem.solutions.len(),
+        }
+    }
+}
+
+/// What `verify` knows of a problem before it judges the solutions.
+#[derive(Debug, Clone, Serialize)]
+pub struct ProblemCheck {
+    pub problem: String,
+    pub cases: Vec<String>,
+    pub solutions: Vec<String>,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    pub scored: bool,
+    pub derivation: Option<Derivation>,
+    /// `None` if the problem has nothing to check its inputs with.
+    pub invalid_inputs: Option<Vec<InvalidInput>>,
+    pub omissions: Vec<Omission>,
+}
+
+/// Where a derived time limit came from.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Derivation {
+    pub multiplier: f64,
+    pub slowest_ms: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct InvalidInput {
+    pub case: String,
+    pub reason: String,
+}
+
+/// The room between the solutions that must pass and those that must be too slow.
+#[derive(Debug, Default, Serialize)]
+pub struct Margin {
+    pub slowest_accepted: Option<SolutionTime>,
+    pub fastest_too_slow: Option<SolutionTime>,
+    /// The time that a too-slow solution should need, if one needs less.
+    pub missed_ms: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SolutionTime {
+    pub solution: String,
+    pub time_ms: f64,
+    /// It was stopped then, and would have needed more.
+    pub stopped: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ImportedProblem {
+    #[serde(flatten)]
+    pub summary: ProblemSummary,
+    pub title: String,
+    pub source: PathBuf,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Whether it had not been received before.
+    pub is_new: bool,
+    /// How many samples became cases just now.
+    pub samples: usize,
+    /// Its place in a contest, and the size of that.
+    pub place: Option<(usize, usize)>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Machine {
+    /// The id, the usual extensions, and the version or how to get it.
+    pub languages: Vec<[String; 3]>,
+    /// What isolation is, where it has no gaps.
+    pub full_isolation: &'static str,
+    pub limit_gaps: Vec<&'static str>,
+    pub isolation_gaps: Vec<&'static str>,
+    pub cache: String,
+}

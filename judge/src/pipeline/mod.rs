@@ -1,0 +1,22 @@
+//! The steps that every command shares, written once: load, prepare, judge, diagnose.
+
+pub mod dependencies;
+mod diagnose;
+mod generate;
+mod journal;
+mod judge;
+mod merge;
+mod open;
+mod prepare;
+mod request;
+mod share;
+mod timing;
+
+pub use merge::Merger;
+pub use open::Pipeline;
+pub use prepare::{Prepared, require_work};
+pub use request::Request;
+pub use share::Partition;
+
+pub use crate::build::{PRECOMPILE_FLAG, precompile};
+pub use crate::engine::StopAfter;

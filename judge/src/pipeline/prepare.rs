@@ -1,0 +1,149 @@
+//! From a loaded problem to the setup of its run: chooses the cases, makes those that a package
+//! lacks, and derives its time limit. What is made is cached.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::{Pipeline, generate, timing};
+use crate::engine::{Mode, Setup, Task};
+use crate::load::{self, Target, TargetKind};
+use crate::model::text::count;
+use crate::model::{
+    CaseResult, Derivation, Omission, Problem, Program, Solution, UsageError, usage,
+};
+
+pub struct Prepared {
+    /// Without the solutions that cannot run here.
+    pub target: Target,
+    pub setup: Setup,
+    /// Every labelled solution that can run here.
+    pub labelled: Vec<Solution>,
+    pub omissions: Vec<Omission>,
+    pub derivation: Option<Derivation>,
+    /// The runs that the derivation made just now, by the names of the solution and the case.
+    pub known: BTreeMap<String, BTreeMap<String, CaseResult>>,
+}
+
+impl Prepared {
+    /// Those of the solutions that were asked for.
+    pub fn tasks(&self) -> Vec<Task> {
+        let task = |solution| Task::new(&self.target.problem, solution, self.setup.clone());
+        self.target.solutions.iter().map(task).collect()
+    }
+
+    /// For the commands that work on one solution.
+    pub fn first_task(&self) -> Result<Task> {
+        let Problem { name, folder, .. } = &*self.target.problem;
+        let task = self.tasks().into_iter().next();
+        task.ok_or_else(|| {
+            usage!("{name} has no accepted solution; put one in {}", folder.display())
+        })
+    }
+}
+
+impl Pipeline<'_> {
+    /// Every target that has something to judge. One that has not is reported and left out, so
+    /// that it does not hold up the others.
+    pub fn prepare_all(&self) -> Result<Vec<Prepared>> {
+        let prepare = |target: Result<Target>| {
+            let prepared = self.prepare(target?)?;
+            require_work(&prepared.target.problem, &prepared.target.solutions).map(|()| prepared)
+        };
+        let targets = self.loader.targets(&self.request.targets)?.into_iter();
+        Ok(targets.filter_map(|target| self.engine.events.recover(prepare(target))).collect())
+    }
+
+    pub fn prepare(&self, mut target: Target) -> Result<Prepared> {
+        let (problem, engine) = (&target.problem.clone(), &self.engine);
+        problem.warnings.iter().for_each(|warning| engine.events.warn(warning));
+        let (mut labelled, mut omissions) = (problem.solutions.clone(), problem.omissions.clone());
+        if target.kind == TargetKind::Problem || problem.timing.is_some() {
+            labelled
+                .retain(|solution| self.is_installed(problem, &solution.program, &mut omissions));
+        }
+        if target.kind == TargetKind::Problem {
+            target.solutions.retain(|chosen| labelled.iter().any(|left| left.name == chosen.name));
+        }
+
+        let globs = if problem.cases.is_empty() { &[] } else { &self.request.cases[..] };
+        let (chosen, made) =
+            (load::select(problem, globs)?, generate::missing_texts(engine, problem)?);
+        let (cases, stop_after) = (made.fill_in(&chosen), self.request.stop_after);
+        let mut setup = Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge };
+        let (mut derivation, mut known) = Default::default();
+        if let Some(rule) = &problem.timing {
+            let cases = made.fill_in(rule.cases.as_ref().unwrap_or(&problem.cases));
+            let slowest = timing::slowest(engine, problem, &cases, &labelled, &mut known)?;
+            derivation =
+                slowest.map(|slowest_ms| Derivation { multiplier: rule.multiplier, slowest_ms });
+            match slowest {
+                Some(slowest_ms) => setup.limits.time = rule.limit(slowest_ms),
+                None => engine.events.warn(&format!(
+                    "{} states no time limit, and has no accepted solution that runs here to derive one from; using {} s (-t sets another)",
+                    problem.name,
+                    problem.limits.time.as_secs_f64()
+                )),
+            }
+            // Other cases may have the same names.
+            known.retain(|_, _| rule.cases.is_none());
+        }
+        Ok(Prepared { target, setup, labelled, omissions, derivation, known })
+    }
+
+    /// A package may be in any number of languages, and the user need not have them all.
+    pub fn is_installed(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        omissions: &mut Vec<Omission>,
+    ) -> bool {
+        let lacks = |language: &&_| {
+            self.engine.builder.toolchain(language).is_err_and(|error| error.is::<UsageError>())
+        };
+        let missing =
+            program.language.as_deref().filter(|_| !program.trust.is_trusted()).filter(lacks);
+        omissions.extend(missing.map(|language| {
+            Omission {
+                part: program
+                    .path
+                    .strip_prefix(&problem.folder)
+                    .unwrap_or(&program.path)
+                    .display()
+                    .to_string(),
+                reason: format!("{} is not installed", language.name),
+            }
+        }));
+        missing.is_none()
+    }
+
+    /// For the commands that do not list them.
+    pub fn mention_omissions(&self, Prepared { target, omissions, .. }: &Prepared) {
+        if target.kind == TargetKind::Problem && !omissions.is_empty() {
+            let (name, parts) = (&target.problem.name, count(omissions.len(), "part"));
+            self.engine.events.warn(&format!(
+                "{name} has {parts} that cannot be checked; `judge verify` names them"
+            ));
+        }
+    }
+}
+
+/// Fails unless there is a case to run, and a solution to run on it.
+pub fn require_work(problem: &Problem, chosen: &[Solution]) -> Result<()> {
+    let Problem { name, tests, folder, .. } = problem;
+    Err(match (&problem.cases[..], &problem.rules.interactor) {
+        ([], Some(interactor)) => usage!(
+            "{name} is interactive and has no cases; it takes the interactor {} and an input for that, such as {}",
+            interactor.program.path.display(),
+            tests.join("1.in").display()
+        ),
+        ([], None) => usage!(
+            "{name} has no cases; put 1.in and 1.out in {}, or point --tests at them",
+            tests.display()
+        ),
+        _ if chosen.is_empty() && problem.solutions.is_empty() && problem.trust.is_trusted() => {
+            usage!("{name} has no solution; put one in {}", folder.display())
+        }
+        _ => return Ok(()),
+    })
+}

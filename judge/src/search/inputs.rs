@@ -1,0 +1,145 @@
+//! Valid inputs, from a generator or a spec.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::validate::{Fault, Validation, Validators};
+use crate::engine::{Engine, Executable, Session};
+use crate::model::text::{excerpt, visible};
+use crate::model::{Case, CaseRules, Data, InputSources, OrUsage, Problem, usage};
+use crate::spec::LARGEST;
+
+/// What a generator gets for "as large as you can": more than most limits, and within 32 bits.
+const LARGEST_FOR_PROGRAMS: u64 = 1_000_000;
+
+/// What makes one input again.
+#[derive(Debug, Clone, Copy)]
+pub struct InputId {
+    pub seed: u64,
+    pub size: u64,
+}
+
+impl fmt::Display for InputId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.size {
+            LARGEST => write!(formatter, "seed {}", self.seed),
+            size => write!(formatter, "seed {}, size {size}", self.seed),
+        }
+    }
+}
+
+impl InputId {
+    /// Tells the user how to see an input that broke a program, and shows its start.
+    pub fn evidence(&self, input: &[u8]) -> String {
+        let size =
+            if self.size == LARGEST { "--max".into() } else { format!("--size {}", self.size) };
+        let start = excerpt(&visible(&input[..input.len().min(4096)]), 6, 0, 100);
+        format!("the input, from `judge gen` with `--seed {} {size}`:\n{start}", self.seed)
+    }
+}
+
+#[derive(Clone)]
+pub struct Input {
+    pub id: InputId,
+    pub text: Arc<[u8]>,
+    /// What a spec put into it.
+    pub shapes: Vec<String>,
+}
+
+/// The file that makes the inputs.
+pub fn generator_name(problem: &Problem, sources: &InputSources) -> Result<String> {
+    let path = sources.generator.as_ref().map(|program| &program.path).or(sources.spec.as_ref());
+    path.map(|path| path.display().to_string()).ok_or_else(|| {
+        usage!(
+            "{} has nothing to make inputs with; describe them in {}, a line such as `n in 1..100` for each line of the input, or name a generator with --gen",
+            problem.name,
+            problem.folder.join("input.spec").display()
+        )
+    })
+}
+
+/// The program if there is one, else the spec. Each worker starts its own [`Generation`].
+pub struct Generator<'a> {
+    problem: &'a Problem,
+    sources: &'a InputSources,
+    rules: Arc<CaseRules>,
+    program: Option<Executable>,
+    pub validators: Validators<'a>,
+}
+
+impl<'a> Generator<'a> {
+    /// `rules` are those of the cases that it makes.
+    pub fn build(
+        engine: &Engine,
+        problem: &'a Problem,
+        sources: &'a InputSources,
+        rules: Arc<CaseRules>,
+    ) -> Result<Self> {
+        let validators = Validators::build(engine, problem, sources)?;
+        let program = sources
+            .generator
+            .as_ref()
+            .map(|it| Executable::of_jury(engine, problem, "generator", it));
+        Ok(Self { problem, sources, rules, program: program.transpose()?, validators })
+    }
+
+    pub fn start(&self) -> Generation<'_> {
+        let session = self.program.as_ref().map(Executable::session);
+        Generation { generator: self, session, validation: self.validators.start() }
+    }
+}
+
+pub struct Generation<'a> {
+    generator: &'a Generator<'a>,
+    session: Option<Session<'a>>,
+    pub validation: Validation<'a>,
+}
+
+impl Generation<'_> {
+    /// The one way from texts to a case, so that none loses the problem's rules.
+    pub fn case(&self, name: &str, input: &Arc<[u8]>, answer: &Option<Arc<[u8]>>) -> Case {
+        let (input, answer) = (Data::Bytes(input.clone()), answer.clone().map(Data::Bytes));
+        Case { name: name.into(), input, answer, rules: self.generator.rules.clone() }
+    }
+
+    /// An invalid input is an error: no solution may be blamed for it.
+    pub fn make(&mut self, id: InputId) -> Result<Input> {
+        let name = generator_name(self.generator.problem, self.generator.sources)?;
+        let (text, shapes) = match (&mut self.session, &self.generator.validators.spec) {
+            (Some(session), _) => (run(session, &name, id)?, Vec::new()),
+            (None, Some(spec)) => {
+                spec.generate(id.seed, id.size).map(|made| (made.input, made.shapes)).or_usage()?
+            }
+            (None, None) => unreachable!("`generator_name` has refused a problem with neither"),
+        };
+        let input = Input { id, text: text.into(), shapes };
+        let case = self.case("", &input.text, &None);
+        let check =
+            if self.session.is_some() { Validation::check } else { Validation::ask_programs };
+        let Some(Fault { validator, reason }) = check(&mut self.validation, &case)? else {
+            return Ok(input);
+        };
+        bail!(
+            "the validator {validator} rejects what the generator {name} made at {id}: {reason}\n{}",
+            id.evidence(&input.text)
+        )
+    }
+}
+
+fn run(generator: &mut Session<'_>, name: &str, id: InputId) -> Result<Vec<u8>> {
+    let size = if id.size == LARGEST { LARGEST_FOR_PROGRAMS } else { id.size };
+    let (run, output) = generator.run(&[id.seed.to_string(), size.to_string()], None)?;
+    let fault = match output.size() {
+        _ if !run.succeeded() => run.ending.to_string(),
+        0 => "it printed nothing".to_owned(),
+        length => return Ok(output.head(length)?),
+    };
+    let message = format!(
+        "the generator {name} failed at seed {}, size {size}: {fault}\n{}",
+        id.seed,
+        excerpt(&run.stderr, 4, 3, 200)
+    );
+    bail!("{}", message.trim_end())
+}

@@ -1,0 +1,15 @@
+//! Makes inputs, checks that they are valid, and finds the smallest that breaks a solution.
+
+mod find;
+mod inputs;
+mod shrink;
+mod stress;
+mod text;
+mod trial;
+mod validate;
+
+pub use find::{Search, Sizes};
+pub use inputs::{Generator, InputId};
+pub use stress::Outcome;
+pub use trial::Stress;
+pub use validate::invalid_inputs;

@@ -1,0 +1,144 @@
+//! Checks inputs against a problem's `input.spec` and its validators.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result};
+
+use crate::check::{Content, Tidy};
+use crate::engine::{Engine, Executable, Session, in_order};
+use crate::model::text::{excerpt, size};
+use crate::model::{Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, usage};
+use crate::spec::Spec;
+
+const MAX_SPEC: u64 = 64 * 1024;
+/// The longest input that is held in memory, to be checked against a spec or shrunk.
+pub const MAX_INPUT: u64 = 256 * MIB;
+
+/// `None` if there is nothing to check the inputs with.
+pub fn invalid_inputs(
+    engine: &Engine,
+    problem: &Problem,
+    sources: &InputSources,
+    cases: &[Case],
+) -> Result<Option<Vec<InvalidInput>>> {
+    let (engine, cancel) = engine.cancellable();
+    let validators = Validators::build(&engine, problem, sources)?;
+    // Some cases would put the same question to the validators again.
+    let mut seen = HashSet::new();
+    let is_new = |Case { input, rules, .. }: &&'_ Case| {
+        seen.insert((
+            input.clone(),
+            rules.validator_arguments.clone(),
+            rules.arguments.clone(),
+            rules.files.clone(),
+        ))
+    };
+    let cases: Vec<&Case> = cases.iter().filter(is_new).collect();
+    let worker = || {
+        let (mut validation, cases) = (validators.start(), &cases);
+        move |index: usize| Ok((&cases[index].name, validation.check(cases[index])?))
+    };
+    let mut invalid = Vec::new();
+    if validators.names().is_empty() {
+        return Ok(None);
+    }
+    in_order(engine.jobs, cases.len(), &cancel, worker, |(case, fault)| {
+        invalid
+            .extend(fault.map(|Fault { reason, .. }| InvalidInput { case: case.clone(), reason }));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(Some(invalid))
+}
+
+/// A text as its editor meant it, or `None` if it is longer than `limit`.
+pub fn read_text(data: &Data, limit: u64) -> Result<Option<Vec<u8>>> {
+    let (content, mut text) = (Content::open(data)?, Vec::new());
+    if content.size() > limit {
+        return Ok(None);
+    }
+    Tidy::new(&content)?.read_to_end(&mut text)?;
+    Ok(Some(text))
+}
+
+/// All that can tell whether an input is valid. Each worker starts its own [`Validation`].
+pub struct Validators<'a> {
+    sources: &'a InputSources,
+    pub spec: Option<Spec>,
+    programs: Vec<Executable>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn build(engine: &Engine, problem: &Problem, sources: &'a InputSources) -> Result<Self> {
+        let spec = sources.spec.as_ref().map(|path| {
+            let name = path.display().to_string();
+            let source = read_text(&Data::File(path.clone()), MAX_SPEC)
+                .with_context(|| format!("cannot use the spec {name}"))?;
+            let source =
+                source.ok_or_else(|| usage!("{name} is over 64 KiB, too long for a spec"))?;
+            Spec::parse(&name, &String::from_utf8_lossy(&source))
+        });
+        let spec = spec.transpose().or_usage()?;
+        let programs = (sources.validators.iter())
+            .map(|validator| Executable::of_jury(engine, problem, "validator", &validator.program));
+        Ok(Self { sources, spec, programs: programs.collect::<Result<_>>()? })
+    }
+
+    /// The files that have accepted an input that has passed.
+    pub fn names(&self) -> Vec<String> {
+        let programs = self.sources.validators.iter().map(|validator| &validator.program.path);
+        self.sources.spec.iter().chain(programs).map(|path| path.display().to_string()).collect()
+    }
+
+    pub fn start(&self) -> Validation<'_> {
+        Validation {
+            validators: self,
+            sessions: self.programs.iter().map(Executable::session).collect(),
+        }
+    }
+}
+
+/// Why an input is invalid, and which file says so.
+pub struct Fault {
+    pub validator: String,
+    pub reason: String,
+}
+
+pub struct Validation<'a> {
+    validators: &'a Validators<'a>,
+    sessions: Vec<Session<'a>>,
+}
+
+impl Validation<'_> {
+    pub fn check(&mut self, case: &Case) -> Result<Option<Fault>> {
+        if let Some(spec) = &self.validators.spec {
+            let too_long =
+                || Err(format!("it is over {}, more than a spec can check", size(MAX_INPUT)));
+            if let Err(reason) =
+                read_text(&case.input, MAX_INPUT)?.map_or_else(too_long, |text| spec.check(&text))
+            {
+                return Ok(Some(Fault { validator: spec.name().to_owned(), reason }));
+            }
+        }
+        self.ask_programs(case)
+    }
+
+    /// For an input that is known to meet the spec.
+    pub fn ask_programs(&mut self, case: &Case) -> Result<Option<Fault>> {
+        for (validator, session) in
+            self.validators.sources.validators.iter().zip(&mut self.sessions)
+        {
+            let path = &validator.program.path;
+            let (run, _) = session.run(&case.rules.arguments_for(path), Some(case))?;
+            if run.ending != Ending::Exited(validator.valid_exit_code) {
+                let (validator, said) =
+                    (path.display().to_string(), excerpt(run.stderr.trim(), 3, 1, 200));
+                let reason =
+                    if said.is_empty() { format!("{validator}: {}", run.ending) } else { said };
+                return Ok(Some(Fault { validator, reason }));
+            }
+        }
+        Ok(None)
+    }
+}

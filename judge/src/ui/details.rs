@@ -1,0 +1,159 @@
+//! One solution's result. Success takes two lines.
+
+use std::collections::BTreeMap;
+
+use colored::Colorize;
+
+use super::console::{self, with_short_paths};
+use super::failure;
+use super::report::Verbosity;
+use crate::model::text::{clip, excerpt, size, time, visible, visible_line};
+use crate::model::{CaseResult, GroupResult, Judgement, Verdict, is_within};
+
+/// Unchecked outputs that are shown without `-v`.
+const OUTPUTS_SHOWN: usize = 5;
+
+pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity) -> Vec<String> {
+    match verbosity {
+        Verbosity::Quiet if judgement.verdict == Verdict::Accepted => Vec::new(),
+        Verbosity::Quiet => {
+            let case = judgement.first_failure().map_or("", |case| &case.name);
+            vec![format!(
+                "{}  {}  {}",
+                console::verdict(judgement.verdict),
+                visible_line(&judgement.solution),
+                visible_line(case)
+            )]
+        }
+        verbosity => [
+            vec![heading(judgement)],
+            details(judgement, again, verbosity),
+            summary(judgement)
+                .into_iter()
+                .chain(judgement.diagnosis.iter().map(console::diagnosis))
+                .collect(),
+        ]
+        .concat(),
+    }
+}
+
+pub fn heading(judgement: &Judgement) -> String {
+    let limits = console::limits(judgement.time_limit_ms, judgement.memory_limit_kib);
+    format!(
+        "{}  {}  {}",
+        visible_line(&judgement.problem).bold(),
+        visible_line(&judgement.solution),
+        limits.dimmed()
+    )
+}
+
+/// The first failure in full, and the others by name.
+pub fn details(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity) -> Vec<String> {
+    if let Some(message) = &judgement.message {
+        let head = if verbosity == Verbosity::Verbose { usize::MAX / 2 } else { 18 };
+        // At the margin, because editors look for `file:line` there.
+        let text = excerpt(&with_short_paths(&visible(message)), head, 1, 300);
+        let what = if judgement.verdict == Verdict::CompileError {
+            "it does not compile"
+        } else {
+            "it could not be judged"
+        };
+        return [format!("  {}  {what}", console::verdict(judgement.verdict))]
+            .into_iter()
+            .chain(text.lines().map(Into::into))
+            .collect();
+    }
+    let with = |wanted: fn(Verdict) -> bool| {
+        judgement.cases.iter().filter(move |case| wanted(case.verdict))
+    };
+    if verbosity == Verbosity::Verbose {
+        let line = |case: &CaseResult| match case.verdict {
+            Verdict::Accepted => vec![format!(
+                "  {}  {}  {}",
+                console::verdict(case.verdict),
+                visible_line(&case.name),
+                usage(case).dimmed()
+            )],
+            _ => failure::describe(case, again),
+        };
+        return with(|verdict| verdict != Verdict::Skipped).flat_map(line).collect();
+    }
+
+    let mut failures = with(Verdict::is_failure);
+    let Some(first) = failures.next() else {
+        let outputs = with(|verdict| verdict == Verdict::Ran)
+            .take(OUTPUTS_SHOWN)
+            .flat_map(|case| failure::describe(case, None));
+        let closest = with(|verdict| verdict == Verdict::Accepted)
+            .filter(|case| case.hint.is_some())
+            .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
+        let warning = closest.map(|case| {
+            format!(
+                "  {} {} {}",
+                "warning:".yellow(),
+                visible_line(&case.name),
+                visible_line(case.hint.as_deref().unwrap_or_default())
+            )
+        });
+        return outputs.chain(warning).collect();
+    };
+    let mut lines = failure::describe(first, again);
+    let others: Vec<String> = failures
+        .take(20)
+        .map(|case| format!("{} {}", case.verdict, visible_line(&case.name)))
+        .collect();
+    if !others.is_empty() {
+        lines.push(format!("  {} {}", "also:".dimmed(), clip(&others.join(", "), 70)));
+    }
+    // A broken jury needs its own explanation, even after a failure that decided the verdict.
+    let broken =
+        with(|verdict| verdict == Verdict::JudgeError).filter(|case| case.name != first.name);
+    lines.extend(broken.flat_map(|case| failure::describe(case, again)));
+    lines
+}
+
+fn summary(judgement: &Judgement) -> Option<String> {
+    let slowest = judgement.slowest()?;
+    let mut verdicts = BTreeMap::new();
+    judgement.cases.iter().for_each(|case| *verdicts.entry(case.verdict).or_default() += 1);
+    let peak = judgement.cases.iter().map(|case| case.memory_kib).max()?.saturating_mul(1024);
+    let score = judgement.score.map(|score| format!("   score {score}")).unwrap_or_default();
+    let measures = format!(
+        "slowest {} ({})   peak {}",
+        time(slowest.cpu_ms),
+        visible_line(&slowest.name),
+        size(peak)
+    );
+    Some(format!("{}  {}{score}   {}", groups(judgement), tally(&verdicts), measures.dimmed()))
+}
+
+/// A line for each of the smallest groups that can score.
+fn groups(judgement: &Judgement) -> String {
+    let all = &judgement.groups;
+    let is_smallest =
+        |name: &str| !all.iter().any(|inner| inner.name != name && is_within(&inner.name, name));
+    let shown = all.iter().filter(|group| is_smallest(&group.name) && group.max_score != Some(0.0));
+    let lines: Vec<String> = shown
+        .map(|GroupResult { name, verdict, score, max_score }| {
+            let most = max_score.map(|most| format!(" of {most}")).unwrap_or_default();
+            format!("    {:4}  {}  {score}{most}\n", console::verdict(*verdict), visible_line(name))
+        })
+        .collect();
+    if lines.len() > 1 { lines.concat() } else { String::new() }
+}
+
+fn usage(case: &CaseResult) -> String {
+    let remarks = case
+        .hint
+        .iter()
+        .chain(&case.message)
+        .map(|text| format!("  {}", clip(&visible_line(text), 80)));
+    console::limits(case.cpu_ms, case.memory_kib) + &remarks.collect::<String>()
+}
+
+pub fn tally(counts: &BTreeMap<Verdict, usize>) -> String {
+    let each = counts.iter().map(|(&verdict, number)| {
+        console::paint(verdict, &format!("{number} {verdict}")).bold().to_string()
+    });
+    each.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,55 @@
+//! What goes to stderr: notes, warnings and errors.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::Result;
+use colored::Colorize;
+
+use super::console::{self, note, with_short_paths};
+use super::report::{Report, Verbosity};
+use super::verify::complaints;
+use crate::model::text::{clip, visible, visible_line};
+use crate::model::{CaseResult, Event, RunKind, Verdict};
+
+pub struct Messages {
+    pub verbosity: Verbosity,
+    /// Under `--json`, what people must not miss comes here too.
+    pub beside_json: bool,
+}
+
+impl Report for Messages {
+    fn show(&mut self, event: Event<'_>) -> Result<()> {
+        match event {
+            Event::Warning { text } => {
+                note(&format!("{} {}", "warning:".yellow().bold(), visible(text)))
+            }
+            Event::Error { text, .. } => {
+                note(&format!("{} {}", "error:".red().bold(), visible(with_short_paths(text))))
+            }
+            Event::Diagnosis(diagnosis) if self.beside_json => note(&console::diagnosis(diagnosis)),
+            Event::ProblemStarted(check) if self.beside_json => {
+                complaints(check).iter().for_each(|line| note(line))
+            }
+            Event::RoundEnded => note(&"waiting for a save (Ctrl-C stops)".dimmed().to_string()),
+            Event::Listening { port, folder } => note(&format!(
+                "listening on localhost:{port}; problems go to {} (Ctrl-C stops)",
+                folder.display()
+            )),
+            _ if self.verbosity == Verbosity::Quiet => {}
+            Event::Note { text } => note(&visible(text)),
+            Event::Retried { case } => note(&retried(case)),
+            Event::RunStarted { kind: RunKind::Batch, .. } if stderr().is_terminal() => {
+                note("if this is interrupted, the same command goes on where it stopped")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn retried(case: &CaseResult) -> String {
+    let reason = case.message.iter().flat_map(|text| text.lines()).next().unwrap_or_default();
+    let news = if case.verdict == Verdict::Accepted { "passes now" } else { reason };
+    let (verdict, name) = (console::verdict(case.verdict), visible_line(&case.name));
+    format!("{} {verdict}  {name}  {}", "last failure:".dimmed(), clip(&visible_line(news), 80))
+}
