@@ -218,3 +218,6 @@ fn grade_of(&CaseResult { verdict, score, .. }: &CaseResult) -> Option<Grade> {
 fn rounded(score: f64) -> f64 {
     format!("{score:.9}").parse().unwrap_or(score)
 }
+
+#[cfg(test)]
+mod tests;

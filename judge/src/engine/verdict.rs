@@ -124,3 +124,64 @@ pub fn is_near_miss(run: &Execution, limits: &Limits) -> bool {
         && run.cpu <= limits.time_cutoff()
         && !matches!(run.ending, Ending::Stopped(_))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::model::{Crash, Data};
+
+    const LIMITS: Limits = Limits::SOLUTION;
+    const SEGFAULT: Ending =
+        Ending::Crashed(Crash { description: "fault", memory_fault: true, exit_code: 139 });
+
+    fn run(ending: Ending, cpu: Duration, memory: u64) -> Execution {
+        let (stack, stderr, raw_stderr) = (Some(0), String::new(), None);
+        Execution { ending, cpu, wall: cpu, memory, stack, stderr, raw_stderr }
+    }
+
+    fn verdict(run: &Execution, written: u64, opinion: Option<Opinion>) -> Verdict {
+        let (limits, language) = (&LIMITS, &Language::default());
+        let measured = Measurements { run, written, output_limit: 100, limits, language };
+        let case = Case::new(String::new(), Data::Bytes([].into()), None);
+        decide(&case, &measured, opinion.map(|it| Feedback::new(it, None)).as_ref()).verdict
+    }
+
+    #[test]
+    fn a_run_that_is_exactly_at_every_limit_passes() {
+        let run = run(Ending::Exited(0), LIMITS.time, LIMITS.memory);
+        assert_eq!(verdict(&run, 100, Some(Opinion::Right)), Verdict::Accepted);
+        assert_eq!(verdict(&run, 100, None), Verdict::Ran);
+    }
+
+    #[test]
+    fn limits_outrank_a_crash_in_the_order_output_memory_time() {
+        let (slow, large) = (LIMITS.time * 2, LIMITS.memory + 1);
+        assert_eq!(verdict(&run(SEGFAULT, slow, large), 101, None), Verdict::OutputLimit);
+        assert_eq!(verdict(&run(SEGFAULT, slow, large), 0, None), Verdict::MemoryLimit);
+        assert_eq!(verdict(&run(SEGFAULT, slow, 0), 0, None), Verdict::TimeLimit);
+        assert_eq!(verdict(&run(SEGFAULT, LIMITS.time, 0), 0, None), Verdict::RuntimeError);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn only_a_clean_run_within_its_limits_with_a_right_output_passes(
+            ending in select(&[Ending::Exited(0), Ending::Exited(1), SEGFAULT, Ending::Stopped(Stop::Idle)][..]),
+            (millis, megabytes, written) in (0..2500u64, 0..320u64, 0..125u64),
+            opinion in select(&[Opinion::Right, Opinion::Right, Opinion::Wrong, Opinion::Broken][..]),
+        ) {
+            let run = run(ending, Duration::from_millis(millis), megabytes * MIB);
+            let is_within = millis <= 2000 && megabytes <= 256 && written <= 100;
+            prop_assert_eq!(
+                verdict(&run, written, Some(opinion)) == Verdict::Accepted,
+                is_within && ending == Ending::Exited(0) && opinion == Opinion::Right
+            );
+        }
+    }
+}

@@ -188,3 +188,49 @@ fn alternatives(verdicts: &[Verdict]) -> String {
         codes => codes.concat(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::{select, subsequence};
+
+    use super::*;
+    use crate::model::Limits;
+
+    const SOME: &[Verdict] = &[Verdict::Accepted, Verdict::WrongAnswer, Verdict::TimeLimit];
+
+    fn judged(verdicts: &[Verdict]) -> Judgement {
+        let case = |&verdict| CaseResult { verdict, ..CaseResult::skipped("1") };
+        Judgement::new("", "", &Limits::SOLUTION, verdicts.iter().map(case).collect())
+    }
+
+    fn label(permitted: Vec<Verdict>, required: Vec<Verdict>) -> Label {
+        Label { rules: vec![Rule { permitted, required, ..Rule::default() }], ..Label::default() }
+    }
+
+    #[test]
+    fn an_unmet_label_says_what_is_missing() {
+        let label = label(SOME[..2].into(), SOME[1..2].into());
+        assert_eq!(label.unmet(&judged(&SOME[..2])), None);
+        assert_eq!(label.unmet(&judged(&SOME[..1])).unwrap(), "some WA");
+        assert_eq!(label.unmet(&judged(SOME)).unwrap(), "only AC or WA, but 1 got TLE");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1024))]
+
+        #[test]
+        fn later_cases_cannot_change_a_settled_label(
+            [permitted, required, overall] in prop::array::uniform3(subsequence(SOME, 0..=3)),
+            either: bool,
+            [first, later] in prop::array::uniform2(vec(select(SOME), 0..4)),
+        ) {
+            let label = Label { overall, either, ..label(permitted, required) };
+            let (early, whole) = (judged(&first), judged(&[first, later].concat()));
+            if label.is_settled_by(&early.cases) {
+                prop_assert_eq!(label.unmet(&early).is_some(), label.unmet(&whole).is_some());
+            }
+        }
+    }
+}
