@@ -1,24 +1,31 @@
 //! A program that is ready to run.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
 use super::command::{resolve, variables};
-use super::sources::relocate;
+use super::copies::Copies;
+use super::diagnostics::{CrashReport, diagnostics};
 use super::template::{Values, word};
 use crate::cache::Entry;
-use crate::model::{Language, Limits, MIB, Signature, Words};
+use crate::model::{Diagnostic, Language, Limits, Purpose, Signature, Words};
 use crate::sys::Plan;
 
-#[derive(Debug, Serialize, Deserialize)]
+/// What the cache remembers of a build, besides its files.
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub main_class: Option<String>,
-    /// What the compiler read, the system's headers aside.
     pub inputs: Vec<PathBuf>,
+    /// From the name of each copy to the user's file.
+    pub copies: BTreeMap<PathBuf, PathBuf>,
+    pub warnings: String,
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -26,15 +33,23 @@ pub struct Artifact {
     pub language: Arc<Language>,
     /// Set if it is a class behind a driver.
     pub signature: Option<Signature>,
-    /// The files that it was made from: the sources, and whatever they include.
+    /// The user's files that it was made from: the sources, and whatever they include or import.
     pub inputs: Vec<PathBuf>,
+    /// What the compiler said about lines of those files.
+    pub warnings: String,
+    /// What to know before submitting it, such as that it needs an older edition.
+    pub notes: Vec<String>,
+    /// The overlay with its constants filled in, for the program's working folder.
+    pub overlay: Option<PathBuf>,
     pub(super) values: Values,
+    /// What the toolchain needs in the environment.
+    pub(super) environment: BTreeMap<String, String>,
     /// What it must be able to read, beyond the system.
     pub(super) readable: Vec<PathBuf>,
-    /// The paths of copied sources, each with the original.
-    pub(super) copies: Vec<(String, String)>,
-    /// Keeps the files in the cache while they are in use.
+    pub(super) copies: Copies,
+    /// These keep its files in place while they are in use.
     pub(super) _entry: Option<Entry<Record>>,
+    pub(super) _classes: Option<TempDir>,
 }
 
 impl Artifact {
@@ -50,30 +65,34 @@ impl Artifact {
 
     /// Makes a stack trace speak of the user's files, and not of their copies.
     pub fn relocate(&self, text: &str) -> String {
-        relocate(text, &self.copies)
+        self.copies.relocate(text)
+    }
+
+    /// The places of its warnings.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        diagnostics(&self.warnings, &self.inputs)
+    }
+
+    /// What the stderr of one of its runs tells of a crash.
+    pub fn crash(&self, stderr: &str) -> Option<CrashReport> {
+        CrashReport::read(&self.relocate(stderr), &self.inputs)
     }
 
     /// How to run it under `limits`, and what it must be able to read for that.
     pub fn plan(&self, limits: Limits) -> Result<(Plan, Vec<PathBuf>)> {
-        let mut values = self.values.clone();
-        // The JVM refuses more than 1 GB, and Node needs some room beyond what it is told.
-        let stack = limits.stack().min(1024 * MIB) / 16 * 15;
-        // The JVM itself takes about 40 MB, and garbage alone must not carry it past the limit.
-        let memory = limits.memory / MIB;
-        values
-            .set("memory_mb", memory)
-            .set("heap_mb", memory.saturating_sub(44).max(memory / 2))
-            .set("stack_kb", stack / 1024);
-        values.set_list("run_flags", self.language.run_flags.0.clone());
-        let mut plan = Plan::new(resolve(values.expand(&self.language.run.0))?, limits);
-        plan.environment.insert("ONLINE_JUDGE".into(), "1".into());
+        let (language, mut values) = (&*self.language, self.values.clone());
+        values.set_limits(language, limits);
+        let mut plan = Plan::new(resolve(values.expand(&language.run.0))?, limits);
+        let mark = if language.purpose == Purpose::Debugging { "LOCAL" } else { "ONLINE_JUDGE" };
+        plan.environment.insert(mark.into(), "1".into());
         // A compiler in an unusual place links against libraries in an unusual place.
         let libraries = variables(|name| name == "LD_LIBRARY_PATH");
         let folders =
             libraries.values().flat_map(env::split_paths).filter(|folder| folder.is_absolute());
         let mut readable = self.readable.clone();
         readable.extend(folders.chain([plan.command[0].clone().into()]));
-        plan.environment.extend(libraries.into_iter().chain(values.environment(&self.language)));
+        plan.environment.extend(libraries.into_iter().chain(self.environment.clone()));
+        plan.environment.extend(values.environment(language));
         Ok((plan, readable))
     }
 }

@@ -10,7 +10,8 @@ use super::command::output;
 use super::precompile::Headers;
 use super::toolchain::{Toolchain, Toolchains};
 use crate::cache::Cache;
-use crate::model::{Ending, Language, MIB};
+use crate::model::text::excerpt;
+use crate::model::{Ending, Execution, Language, MIB};
 use crate::sys::files::free_space;
 use crate::sys::{Cancel, Isolation, Plan, Runner};
 
@@ -39,10 +40,16 @@ impl Builder {
 
     /// Runs a compiler, and returns what it said if it failed.
     pub(super) fn errors_of(&self, plan: &Plan) -> Result<Option<String>> {
+        let (run, text) = self.run_compiler(plan)?;
+        Ok((!run.succeeded()).then(|| excerpt(&text, 150, 20, 1000)))
+    }
+
+    /// Returns what it said, too. A full disk is an error, because it is not the program's fault.
+    pub(super) fn run_compiler(&self, plan: &Plan) -> Result<(Execution, String)> {
         let mut runner = Runner::new(plan, &self.cancel)?;
         let (run, mut text) = output(&mut runner, &[])?;
         if run.succeeded() {
-            return Ok(None);
+            return Ok((run, text));
         }
         // A linker that runs out of room may just crash, and its file is gone by now.
         let is_tight = |folder: &Path| free_space(folder).is_some_and(|free| free < 8 * MIB);
@@ -55,6 +62,6 @@ impl Builder {
         if text.trim().is_empty() || !matches!(run.ending, Ending::Exited(_)) {
             text += &format!("the compiler: {}", run.ending);
         }
-        Ok(Some(text.trim_end().into()))
+        Ok((run, text))
     }
 }

@@ -12,15 +12,16 @@ use crate::check::Content;
 use crate::model::text::visible;
 use crate::model::{Execution, Limits, MIB, usage};
 use crate::sys::files::is_executable;
-use crate::sys::{Plan, Runner};
+use crate::sys::{Cancel, Plan, Runner};
 
 pub const LIMITS: Limits =
     Limits { stack: Some(64 * MIB), ..Limits::new(Duration::from_secs(120), 4096 * MIB) };
 
-/// The variables that change what a compiler makes. A build sees these, `PATH` and no others.
-const SEARCH_PATHS: [&str; 5] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"];
-const SDK_VARIABLES: [&str; 2] = ["SDKROOT", "DEVELOPER_DIR"];
+/// Where the user's own libraries are. A build sees these, the next ones, `PATH` and no others.
+pub const SEARCH_PATHS: [&str; 4] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+/// What the compiler itself may need.
+const TOOL_PATHS: [&str; 3] = ["LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR"];
 
 /// The compiler's own text. It is the program's fault, where any other error is the judge's.
 #[derive(Debug)]
@@ -41,14 +42,28 @@ pub fn build_variables() -> Vec<(String, String)> {
         let folders = env::split_paths(&list).filter_map(|folder| std::path::absolute(folder).ok());
         Some((name, env::join_paths(folders).ok()?.into_string().ok()?))
     };
-    let paths = variables(|name| SEARCH_PATHS.contains(&name)).into_iter().filter_map(absolute);
-    paths.chain(variables(|name| SDK_VARIABLES.contains(&name))).collect()
+    let paths = variables(|name| SEARCH_PATHS.contains(&name) || TOOL_PATHS.contains(&name));
+    paths.into_iter().filter_map(absolute).collect()
 }
 
 pub fn plan(command: Vec<String>) -> Result<Plan> {
     let mut plan = Plan::new(resolve(command)?, LIMITS);
     plan.environment.extend(variables(|name| name == "PATH").into_iter().chain(build_variables()));
+    // Warnings must not crowd out the first error.
+    plan.stderr_kept = 256 * 1024;
     Ok(plan)
+}
+
+/// Runs a command as the user would. Either way the result is what it printed.
+pub fn ask(command: Vec<String>, cancel: &Cancel) -> Result<Result<String, String>> {
+    if command.is_empty() {
+        return Ok(Ok(String::new()));
+    }
+    let mut plan = plan(command)?;
+    plan.environment = variables(|_| true);
+    plan.folder = env::current_dir().ok().filter(|here| here.to_str().is_some());
+    let (run, text) = output(&mut Runner::new(&plan, cancel)?, &[])?;
+    Ok(if run.succeeded() { Ok(text) } else { Err(text) })
 }
 
 /// Runs a command to its end, and returns what it printed on both streams.

@@ -1,30 +1,28 @@
-//! One build: its key, its command and what it leaves in the cache.
+//! One build: its steps, and what it leaves in the cache.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
 use super::artifact::{Artifact, Record};
 use super::builder::Builder;
-use super::command::{CompileError, build_variables, plan};
-use super::sources::{Sources, relocate};
-use super::template::{Values, word};
-use super::toolchain::Toolchain;
+use super::command::CompileError;
+use super::compiler::{self, Remarks};
+use super::copies::Copies;
+use super::diagnostics::{diagnostics, files_named, own_warnings};
+use super::python::Modules;
+use super::recipe::{BINARY, COPIES, DEPS, Recipe};
 use super::{crates, deps, jvm};
-use crate::cache::{Key, Made};
-use crate::model::{Language, Program};
+use crate::cache::Made;
+use crate::model::text::excerpt;
+use crate::model::{Diagnostic, Program};
 use crate::sys::files::make_executable;
-use crate::sys::{Isolation, Sandbox};
 
-struct Build<'a> {
-    builder: &'a Builder,
-    program: &'a Program,
-    language: &'a Language,
-    toolchain: Arc<Toolchain>,
-    sources: Sources,
-}
+/// The folder of a build that holds the overlay alone.
+const OVERLAY: &str = "overlay";
 
 impl Builder {
     /// Fails with a [`CompileError`] if the program is at fault.
@@ -33,144 +31,96 @@ impl Builder {
             return Err(CompileError(reason.to_string()).into());
         }
         let Some(language) = &program.language else { return Artifact::ready(&program.path) };
-        let (toolchain, sources) = (self.toolchain(language)?, Sources::of(program, language)?);
-        let build = Build { builder: self, program, language, toolchain, sources };
-        let entry = self.cache.obtain(&build.key()?, |folder| build.make(folder))?;
-        let mut values = build.values(&entry.folder)?;
-        values.set_list("main_class", entry.record.main_class.clone());
+        let recipe = Recipe::new(self, program, language)?;
+        let entry = self.cache.obtain(&recipe.key()?, |folder| make(&recipe, folder))?;
+
+        let record = &entry.record;
+        let classes = record.main_class.as_ref().map(|_| jvm::move_to_plain_path(&entry.folder));
+        let classes = classes.transpose()?.flatten();
+        let folder = classes.as_ref().map_or(&*entry.folder, |moved| moved.path());
+        let mut values = recipe.values(folder)?;
+        values.set_list("main_class", record.main_class.clone());
         Ok(Artifact {
             language: language.clone(),
             signature: program.signature.clone(),
-            inputs: entry.record.inputs.clone(),
+            inputs: record.inputs.clone(),
+            warnings: record.warnings.clone(),
+            notes: record.notes.clone(),
+            overlay: program.overlay.as_ref().map(|_| entry.folder.join(OVERLAY)),
             values,
-            readable: [build.toolchain.folders(), vec![entry.folder.clone()]].concat(),
-            copies: build.sources.copies(&entry.folder.join("source")),
+            environment: recipe.toolchain.environment.clone(),
+            readable: [recipe.toolchain.folders(), vec![folder.into()]].concat(),
+            copies: Copies { folder: entry.folder.join(COPIES), files: record.copies.clone() },
             _entry: Some(entry),
+            _classes: classes,
         })
+    }
+
+    /// The places in the user's files that the text of a failed build names.
+    pub fn errors_in(&self, program: &Program, text: &str) -> Vec<Diagnostic> {
+        let recipe = program.language.as_ref().map(|it| Recipe::new(self, program, it));
+        let Some(Ok(recipe)) = recipe else { return Vec::new() };
+        let named = files_named(text).filter(|_| program.trust.is_trusted());
+        diagnostics(text, &Vec::from_iter(own_files(&recipe, named)))
     }
 }
 
-impl Build<'_> {
-    fn key(&self) -> Result<Key> {
-        let Language { flags, compile, environment, .. } = self.language;
-        let (program, host) =
-            (self.program, self.toolchain.host.as_ref().map(|host| &host.identity));
-        let recipe = (flags, compile, environment, &*self.toolchain, host, build_variables());
-        // What was built with isolation off may have read anything.
-        let isolated = !program.trust.is_trusted() && self.builder.isolation != Isolation::Off;
-        let choices = (self.include()?, &program.entry, isolated);
-        self.sources.add_to(Key::new("build").with(serde_json::to_vec(&(recipe, choices))?))
+fn make(recipe: &Recipe<'_>, folder: &Path) -> Result<Made<Record>> {
+    let Recipe { builder, program, language, sources, options, .. } = recipe;
+    let modules = Modules::of(recipe)?;
+    let mut copies = Copies { folder: folder.join(COPIES), files: modules.files };
+    let mut notes = copy(recipe, &copies, folder)
+        .with_context(|| format!("cannot copy the sources to {}", folder.display()))?;
+    copies.files.extend(sources.files.clone().into_iter().filter(|_| !sources.in_place));
+
+    let (mut remarks, mut inputs) = (Remarks::default(), Vec::new());
+    if !language.compile.0.is_empty() {
+        inputs = crates::supply(builder, program, language, |crates| {
+            compiler::compile(recipe, folder, &copies, crates).map(|said| remarks = said)
+        })?;
+        permit_running(recipe, folder)?;
     }
+    notes.extend(remarks.note);
+    let find_main = || jvm::main_class(recipe, folder, &mut notes);
+    let main_class = language.run.mentions("{main_class}").then(find_main).transpose()?;
 
-    fn include(&self) -> Result<Vec<String>> {
-        let flag = |folder| Ok(format!("-I{}", word(&std::path::absolute(folder)?)?));
-        self.program.include.iter().map(flag).collect()
+    inputs.extend(deps::read(&fs::read(folder.join(DEPS)).unwrap_or_default(), &copies.folder));
+    inputs.extend(options.named_files().into_iter().chain(copies.files.values().cloned()));
+    if language.compile.mentions("{include}") || language.compile.mentions("{deps}") {
+        let known = own_files(recipe, inputs.iter().cloned());
+        inputs.extend(deps::includes(Vec::from_iter(known), &options.header_folders()));
     }
+    let own = Vec::from_iter(own_files(recipe, inputs.iter().cloned()));
+    let inputs = [inputs, modules.places, own.clone()].concat();
+    let warnings = excerpt(&own_warnings(&remarks.text, &own), 200, 0, 400);
+    let record = Record { main_class, inputs: own, copies: copies.files, warnings, notes };
+    Ok(Made { record, inputs })
+}
 
-    fn values(&self, folder: &Path) -> Result<Values> {
-        let sources = self.sources.paths(self.language, &folder.join("source"))?;
-        let sources = sources.iter().map(|path| word(path)).collect::<Result<Vec<_>>>()?;
-        let mut values = self.toolchain.values();
-        let places =
-            [("folder", "source"), ("binary", "main"), ("deps", "deps"), ("classes", "classes")];
-        for (name, place) in places {
-            values.set(name, word(&folder.join(place))?);
-        }
-        values.set_list("source", sources.first().cloned()).set_list("sources", sources);
-        values.set_list("flags", self.language.flags.0.clone());
-        values.set_list("include", self.include()?);
-        Ok(values)
+/// The sources, and those of `paths` that are not the system's files or ours.
+fn own_files(recipe: &Recipe<'_>, paths: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
+    let is_ours = |path: &Path| path.starts_with(recipe.builder.cache.root());
+    let own = paths.filter(|path| !recipe.toolchain.has(path) && !is_ours(path) && path.is_file());
+    own.chain(recipe.sources.files.values().cloned()).collect()
+}
+
+/// Returns the notes on the sources.
+fn copy(recipe: &Recipe<'_>, modules: &Copies, folder: &Path) -> Result<Vec<String>> {
+    for (name, path) in &modules.files {
+        recipe.sources.copy(path, &modules.folder.join(name))?;
     }
-
-    fn make(&self, folder: &Path) -> Result<Made<Record>> {
-        let copy = folder.join("source");
-        self.sources
-            .copy_to(&copy)
-            .with_context(|| format!("cannot copy the sources to {}", copy.display()))?;
-        self.permit_scripts(&copy)?;
-        let mut read = Vec::new();
-        if !self.language.compile.0.is_empty() {
-            let compile = |crates| self.run_compiler(folder, crates);
-            read = crates::supply(self.builder, self.program, self.language, compile)?;
-            self.permit_scripts(&copy)?;
-        }
-        read.extend(deps::read(&fs::read(folder.join("deps")).unwrap_or_default(), &copy));
-        let inputs: Vec<PathBuf> = self.sources.files.values().cloned().chain(read).collect();
-        // An isolated linker's own `chmod` does nothing.
-        let binary = folder.join("main");
-        if binary.symlink_metadata().is_ok_and(|file| file.is_file()) {
-            make_executable(&binary)?;
-        }
-        let (entry, sources) =
-            (self.program.entry.as_deref(), self.sources.paths(self.language, &copy)?);
-        let find = || jvm::main_class(&folder.join("classes"), entry, &sources);
-        let main_class = self.language.run.mentions("{main_class}").then(find).transpose()?;
-        let is_users = |path: &&PathBuf| {
-            path.exists()
-                && !path.starts_with("/usr")
-                && !path.starts_with(self.builder.cache.root())
-        };
-        let mut own: Vec<PathBuf> =
-            self.sources.files.values().chain(inputs.iter().filter(is_users)).cloned().collect();
-        own.sort();
-        own.dedup();
-        let inputs = [inputs, deps::candidates(&own, &self.program.include)].concat();
-        Ok(Made { record: Record { main_class, inputs: own }, inputs })
+    if recipe.program.overlay.is_some() {
+        recipe.sources.copy_overlay_to(&folder.join(OVERLAY))?;
     }
+    let notes = recipe.sources.copy_to(&modules.folder)?;
+    permit_running(recipe, folder).map(|()| notes)
+}
 
-    /// A program of no language is built and run by its own scripts. A zip may have lost their
-    /// modes, and in an isolated build `chmod` does nothing.
-    fn permit_scripts(&self, copy: &Path) -> Result<()> {
-        if self.language.extensions.is_empty() {
-            let files = walkdir::WalkDir::new(copy).follow_root_links(false).into_iter().flatten();
-            for file in files.filter(|file| file.file_type().is_file()) {
-                make_executable(file.path())?;
-            }
-        }
-        Ok(())
-    }
-
-    fn run_compiler(&self, folder: &Path, crates: Vec<String>) -> Result<()> {
-        let (builder, language, copy) = (self.builder, self.language, folder.join("source"));
-        let mut values = self.values(folder)?;
-        values.set_list("crates", crates);
-        let has_cache = language
-            .environment
-            .values()
-            .any(|value| value.contains("{tool_cache}") || value.contains("{workshop}"));
-        let tool_cache =
-            has_cache.then(|| builder.cache.lasting_folder(&language.id)).transpose()?;
-        if let Some(cache) = &tool_cache {
-            // The second is the name that earlier settings use.
-            values.set("tool_cache", word(&cache.folder)?).set("workshop", word(&cache.folder)?);
-        }
-        let first = self.sources.paths(language, &copy)?.into_iter().next();
-        let find = |source| builder.headers.find(&builder.cache, language, &self.toolchain, source);
-        let header = first.as_deref().and_then(find);
-        if let Some(header) = &header {
-            let flag = format!("-I{}", word(&header.folder)?);
-            values.set_list("include", [vec![flag], self.include()?].concat());
-        }
-
-        let mut plan = plan(values.expand(&language.compile.0))?;
-        plan.environment.extend(values.environment(language));
-        plan.folder = Some(copy.clone());
-        if let Some(allowed) =
-            self.program.trust.readable().filter(|_| builder.isolation != Isolation::Off)
-        {
-            let mut readable =
-                [&self.toolchain.folders()[..], allowed, &self.program.include].concat();
-            readable.extend(self.sources.files.values().cloned());
-            readable.extend(header.iter().map(|header| header.folder.clone()));
-            let mut sandbox = Sandbox { building: true, ..Sandbox::new(&readable, &[]) };
-            sandbox.write.push(folder.into());
-            sandbox.write.extend(tool_cache.iter().map(|entry| entry.folder.clone()));
-            plan.sandbox = Some(sandbox);
-        }
-
-        match builder.errors_of(&plan)? {
-            Some(text) => Err(CompileError(relocate(&text, &self.sources.copies(&copy))).into()),
-            None => Ok(()),
-        }
-    }
+/// In an isolated build `chmod` does nothing. A program of no language is built and run by its own
+/// scripts, whose modes a zip may have lost.
+fn permit_running(recipe: &Recipe<'_>, folder: &Path) -> Result<()> {
+    let root = folder.join(if recipe.language.extensions.is_empty() { COPIES } else { BINARY });
+    let files = WalkDir::new(root).follow_root_links(false).into_iter().flatten();
+    let mut files = files.filter(|file| !file.path_is_symlink() && file.file_type().is_file());
+    Ok(files.try_for_each(|file| make_executable(file.path()))?)
 }

@@ -26,7 +26,7 @@ pub fn supply(
     builder: &Builder,
     program: &Program,
     language: &Language,
-    compile: impl Fn(Vec<String>) -> Result<()>,
+    mut compile: impl FnMut(Vec<String>) -> Result<()>,
 ) -> Result<Vec<PathBuf>> {
     let Err(mut error) = compile(Vec::new()) else { return Ok(Vec::new()) };
     // Untrusted code has no business with the crates that happen to lie around it.

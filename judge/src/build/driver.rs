@@ -29,6 +29,7 @@ pub fn generate(
     signature: &Signature,
     language: &Language,
     source: &Path,
+    name_of_copy: &Path,
 ) -> Result<(PathBuf, String)> {
     let each = |show: &dyn Fn(&Type) -> String| {
         signature.parameters.iter().map(show).collect::<Vec<_>>().join(", ")
@@ -53,7 +54,7 @@ pub fn generate(
             ("JudgeDriver.java", include_str!("drivers/driver.java.in"))
         }
         Some("py") => {
-            let name = source.file_name().unwrap_or_default().to_string_lossy();
+            let name = name_of_copy.to_string_lossy();
             values
                 .set("source", serde_json::to_string(&name)?)
                 .set("arguments", each(&|kind| format!("read('{kind}')")))

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::command::CompileError;
+use super::template::word;
 use super::{driver, outline};
 use crate::cache::Key;
 use crate::model::{Language, OrUsage, Program, with_constants};
@@ -15,55 +16,44 @@ use crate::model::{Language, OrUsage, Program, with_constants};
 /// The files that start a program of several, unless it names its own.
 pub const ENTRY_STEMS: [&str; 3] = ["__main__", "main", "grader"];
 
-pub struct Sources {
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub struct Sources<'a> {
+    program: &'a Program,
+    language: &'a Language,
     /// From the name that the compiler sees to the user's file.
     pub files: BTreeMap<PathBuf, PathBuf>,
     /// A generated file that becomes the entry point: its name and its text.
     driver: Option<(PathBuf, String)>,
-    entry: Option<PathBuf>,
-    constants: BTreeMap<String, String>,
     /// A lone file whose compiler tells what it read is built where it is, so that it finds its
     /// headers and modules. Anything else is built from a copy.
-    in_place: bool,
+    pub in_place: bool,
 }
 
-impl Sources {
-    pub fn of(program: &Program, language: &Language) -> Result<Self> {
-        let path = std::path::absolute(&program.path)?;
-        let mut files = BTreeMap::new();
+impl<'a> Sources<'a> {
+    pub fn of(program: &'a Program, language: &'a Language) -> Result<Self> {
+        let path = PathBuf::from(word(&std::path::absolute(&program.path)?)?);
+        let overlay = program.overlay.as_deref().map(files_in).transpose()?.unwrap_or_default();
         let mut driver = None;
-        if path.is_dir() {
-            add_folder(&mut files, &path)?;
+        let mut files = if path.is_dir() {
+            files_in(&path)?
         } else {
             let bytes = fs::read(&path)
                 .with_context(|| format!("cannot read {}", program.path.display()))
                 .or_usage()?;
-            let mut name = PathBuf::from(path.file_name().unwrap_or_default());
-            // javac wants a public class in a file of its name; online judges arrange that.
-            if language.extensions.iter().any(|extension| extension == "java") {
-                let public = outline::public_type(&String::from_utf8_lossy(&bytes));
-                name = public
-                    .map_or(name.with_extension("java"), |class| format!("{class}.java").into());
-            }
-            // Go passes over files with such names.
-            let text = name.to_string_lossy();
-            if text.ends_with("_test.go") || (text.starts_with('_') && text.ends_with(".go")) {
-                name = "main.go".into();
-            }
+            // A grader finds the solution by its name, and may replace it by that name.
+            let keeps_name = overlay.keys().any(|name| language.extension_of(name).is_some());
+            let name = name_of_copy(&path, &bytes, language, keeps_name);
             if let Some(signature) = &program.signature {
-                driver = Some(driver::generate(signature, language, &path)?);
+                driver = Some(driver::generate(signature, language, &path, &name)?);
             }
-            files.insert(name, path.clone());
-        }
-        if let Some(overlay) = &program.overlay {
-            add_folder(&mut files, &std::path::absolute(overlay)?)?;
-        }
-        let (entry, constants) =
-            (program.entry.as_ref().map(PathBuf::from), program.constants.clone());
+            BTreeMap::from([(name, path.clone())])
+        };
+        files.extend(overlay);
         let in_place = language.compile.mentions("{deps}")
-            && constants.is_empty()
+            && program.constants.is_empty()
             && files.values().eq([&path]);
-        Ok(Self { files, driver, entry, constants, in_place })
+        Ok(Self { program, language, files, driver, in_place })
     }
 
     pub fn add_to(&self, mut key: Key) -> Result<Key> {
@@ -72,26 +62,58 @@ impl Sources {
             key =
                 with_file.with_context(|| format!("cannot read {}", path.display())).or_usage()?;
         }
-        key = key.with(serde_json::to_vec(&self.constants)?);
+        key = key.with(serde_json::to_vec(&self.program.constants)?);
         Ok(key.with(self.driver.as_ref().map_or("", |(_, text)| text)))
     }
 
-    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+    /// Returns what the user should know about the copies.
+    pub fn copy_to(&self, folder: &Path) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
         fs::create_dir_all(folder)?;
         for (name, path) in self.files.iter().filter(|_| !self.in_place) {
             let copy = folder.join(name);
-            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-            match (!self.constants.is_empty()).then(|| fs::read_to_string(path)) {
-                Some(Ok(text)) => fs::write(copy, with_constants(&text, &self.constants))?,
-                _ => drop(fs::copy(path, copy)?),
+            self.copy(path, &copy)?;
+            // These compilers refuse the mark, and pasting the code into a judge's page drops it.
+            if matches!(self.language.extension_of(name), Some("java" | "ml"))
+                && let Some(text) = fs::read(&copy)?.strip_prefix(BYTE_ORDER_MARK)
+            {
+                fs::remove_file(&copy).and_then(|()| fs::write(&copy, text))?;
+                notes.push(format!(
+                    "{} starts with a byte-order mark, which the compiler refuses; paste the code \
+                     into the judge's page, or save it as UTF-8 without the mark",
+                    path.display()
+                ));
             }
         }
-        Ok(self.driver.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
+        self.driver.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
+        // Or Node would look for one in the folders above the cache, and obey its `type`.
+        if self.language.has_extension("js") {
+            fs::write(folder.with_file_name("package.json"), "{}")?;
+        }
+        Ok(notes)
+    }
+
+    /// Copies the overlay alone.
+    pub fn copy_overlay_to(&self, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder)?;
+        let files = self.program.overlay.as_deref().map(files_in).transpose()?;
+        files.iter().flatten().try_for_each(|(name, path)| self.copy(path, &folder.join(name)))
+    }
+
+    /// Fills in the constants on the way.
+    pub fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        let constants = &self.program.constants;
+        fs::create_dir_all(to.parent().unwrap_or(to))?;
+        match (!constants.is_empty()).then(|| fs::read_to_string(from)) {
+            Some(Ok(text)) => fs::write(to, with_constants(&text, constants))?,
+            _ => drop(fs::copy(from, to)?),
+        }
+        Ok(())
     }
 
     /// The paths to compile once the copy is in `folder`, the entry point first.
-    pub fn paths(&self, language: &Language, folder: &Path) -> Result<Vec<PathBuf>> {
-        let driver = self.driver.as_ref().map(|(name, _)| name);
+    pub fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let (language, driver) = (self.language, self.driver.as_ref().map(|(name, _)| name));
         if self.in_place {
             // A driver of such a language includes the source.
             return Ok(driver.map_or_else(
@@ -99,45 +121,45 @@ impl Sources {
                 |name| vec![folder.join(name)],
             ));
         }
-        let is_source = |name: &&PathBuf| {
-            let extension = name.extension().unwrap_or_default();
-            self.files.len() == 1 || language.extensions.iter().any(|known| extension == &**known)
-        };
+        let is_source =
+            |name: &&PathBuf| self.files.len() == 1 || language.extension_of(name).is_some();
         let mut names: Vec<&PathBuf> = self.files.keys().filter(is_source).collect();
         if names.is_empty() && !language.extensions.is_empty() {
             return Err(CompileError(format!("there is no {} file to build", language.name)).into());
         }
+        let entry = self.program.entry.as_deref().map(Path::new);
         names.sort_by_key(|name| {
             let stem = name.file_stem().unwrap_or_default();
             let usual = ENTRY_STEMS.iter().position(|usual| stem.eq_ignore_ascii_case(usual));
-            (
-                Some(*name) != self.entry.as_ref(),
-                usual.unwrap_or(usize::MAX),
-                name.components().count(),
-            )
+            (Some(name.as_path()) != entry, usual.unwrap_or(usize::MAX), name.components().count())
         });
         Ok(driver.into_iter().chain(names).map(|name| folder.join(name)).collect())
     }
+}
 
-    /// The paths in `folder` as text, each with what to say instead.
-    pub fn copies(&self, folder: &Path) -> Vec<(String, String)> {
-        let copies = self.files.iter().map(|(name, path)| (folder.join(name), path.as_path()));
-        let all = copies.chain([(folder.join(""), Path::new(""))]);
-        all.map(|(copy, path)| (copy.display().to_string(), path.display().to_string())).collect()
+/// An online judge never sees a file's name, so where a name means something, neither does the tool.
+fn name_of_copy(path: &Path, text: &[u8], language: &Language, keeps_name: bool) -> PathBuf {
+    // javac wants a public class in a file of its name.
+    let is_java = language.has_extension("java");
+    let class = is_java.then(|| outline::public_type(&String::from_utf8_lossy(text))).flatten();
+    let usual = Some(language.source_name.clone()).filter(|name| !name.is_empty());
+    let extension = language.extension_of(path).or(language.extensions.first().map(|it| &**it));
+    let own = PathBuf::from(path.file_name().unwrap_or_default());
+    match (class.or(usual.clone().filter(|_| !keeps_name)), extension) {
+        (Some(stem), Some(extension)) => format!("{stem}.{extension}").into(),
+        (None, Some(extension)) if usual.is_some() => own.with_extension(extension),
+        _ => own,
     }
 }
 
-pub fn relocate(text: &str, copies: &[(String, String)]) -> String {
-    copies.iter().fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
-}
-
-fn add_folder(files: &mut BTreeMap<PathBuf, PathBuf>, folder: &Path) -> Result<()> {
-    for entry in WalkDir::new(folder).follow_links(true) {
+fn files_in(folder: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let (folder, mut files) = (std::path::absolute(folder)?, BTreeMap::new());
+    for entry in WalkDir::new(&folder).follow_links(true) {
         let entry =
             entry.with_context(|| format!("cannot read {}", folder.display())).or_usage()?;
         if entry.file_type().is_file() {
-            files.insert(entry.path().strip_prefix(folder)?.into(), entry.into_path());
+            files.insert(entry.path().strip_prefix(&folder)?.into(), entry.into_path());
         }
     }
-    Ok(())
+    Ok(files)
 }

@@ -1,7 +1,7 @@
 //! Finds a language's real compiler or interpreter. Asking a tool takes longer than a small case,
 //! and a version manager's shim longer still, so the answers are cached.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,18 +9,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::command::{on_path, output, plan, variables};
+use super::command::{ask, on_path};
 use super::template::Values;
 use crate::cache::{Cache, Key, Made};
 use crate::model::text::excerpt;
 use crate::model::{Language, Words, usage};
+use crate::sys::Cancel;
 use crate::sys::files::{is_executable, stamp};
-use crate::sys::{Cancel, Runner};
 
 /// What makes a version manager choose another toolchain: variables, files in the working folder
 /// or above it, and files in the home folder.
-const CHOOSING_VARIABLES: [&str; 7] = [
+const CHOOSING_VARIABLES: [&str; 10] = [
     "PATH",
+    "HOME",
+    "PYTHONUSERBASE",
+    "PYTHONNOUSERSITE",
     "RUSTUP_TOOLCHAIN",
     "RUSTUP_HOME",
     "PYENV_VERSION",
@@ -41,6 +44,22 @@ const CHOOSING_FILES: [&str; 8] = [
 const CHOOSING_SETTINGS: [&str; 4] =
     [".rustup/settings.toml", ".pyenv/version", ".tool-versions", ".config/mise/config.toml"];
 
+/// A compiler may bring its own copy of the system, so these count anywhere in a path.
+const SYSTEM_FOLDERS: [&str; 8] = [
+    "/usr/include/",
+    "/usr/lib/",
+    "/usr/local/include/",
+    "/include/c++/",
+    "/lib/gcc/",
+    "/lib/clang/",
+    "-mingw32/include/",
+    "/registry/src/",
+];
+
+/// Prints the value of `PYTHONUSERBASE`, and the folder where `pip install --user` puts modules.
+const PYTHON_USER_SITE: &str = "import site
+if site.ENABLE_USER_SITE: print(site.USER_BASE + '\\n' + site.USER_SITE)";
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Toolchain {
     /// Past any shim. Empty for a language whose commands need no tool.
@@ -50,6 +69,13 @@ pub struct Toolchain {
     pub version: String,
     /// The flag for the newest standard that it knows.
     pub standard: Option<String>,
+    /// The one to try when code does not compile with that.
+    pub(super) fallback: Option<String>,
+    /// Those of the language's that it knows.
+    pub(super) optional_flags: Vec<String>,
+    /// Where the user has installed libraries for it, and what makes a program find them.
+    libraries: Vec<PathBuf>,
+    pub(super) environment: BTreeMap<String, String>,
     /// Changes whenever the tool does.
     pub(super) identity: String,
     /// The toolchain whose virtual machine runs the result.
@@ -59,13 +85,20 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub(super) fn values(&self) -> Values {
-        let mut values = Values::default();
+        let mut values = Values::blank();
         values.set("tool", self.tool.display()).set("home", self.home.display());
         values.set_list("standard", self.standard.clone());
         if let Some(host) = &self.host {
             values.set("runtime", host.home.display());
         }
         values
+    }
+
+    /// Whether `path` is a header or a library of the system's, which is never to blame.
+    pub(super) fn has(&self, path: &Path) -> bool {
+        let text = path.to_string_lossy().replace('\\', "/");
+        SYSTEM_FOLDERS.iter().any(|folder| text.contains(folder))
+            || ["include", "lib"].iter().any(|folder| path.starts_with(self.home.join(folder)))
     }
 
     /// A Python virtual environment has two: its own, and that of the interpreter it links to.
@@ -75,7 +108,8 @@ impl Toolchain {
         // A tool in `~/bin` is no reason to open the user's whole home.
         let user = env::home_dir().unwrap_or_default();
         let narrow = |home: PathBuf| if user.starts_with(&home) { home.join("bin") } else { home };
-        homes.into_iter().filter(|home| home.is_absolute()).map(narrow).chain(host).collect()
+        let homes = homes.into_iter().filter(|home| home.is_absolute()).map(narrow);
+        homes.chain(host).chain(self.libraries.clone()).collect()
     }
 }
 
@@ -91,8 +125,10 @@ impl Toolchains {
         cancel: &Cancel,
     ) -> Result<Arc<Toolchain>> {
         let Language { tools, version, locate, standards, try_standard, host, .. } = language;
+        let flags =
+            (standards, &language.fallback_standards, &language.optional_flags, try_standard);
         let definition =
-            serde_json::to_string(&(tools, version, locate, standards, try_standard, host))?;
+            serde_json::to_string(&(tools, version, locate, flags, host, language.is_python()))?;
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // `watch` lives long enough to see a compiler replaced.
         let current = |toolchain: &&Arc<Toolchain>| identity(&toolchain.tool) == toolchain.identity;
@@ -143,8 +179,8 @@ fn find(
 fn probe(language: &Language, found: &Path, cancel: &Cancel) -> Result<Toolchain> {
     let mut toolchain =
         Toolchain { tool: found.into(), home: home_of(found), ..Toolchain::default() };
-    let insist = |toolchain: &Toolchain, command| {
-        ask(&toolchain.values(), command, cancel)?.map_err(|text| {
+    let insist = |toolchain: &Toolchain, command: &Words| {
+        ask(toolchain.values().expand(&command.0), cancel)?.map_err(|text| {
             usage!("{} does not work:\n{}", found.display(), excerpt(&text, 5, 2, 200))
         })
     };
@@ -165,27 +201,29 @@ fn probe(language: &Language, found: &Path, cancel: &Cancel) -> Result<Toolchain
     let version = insist(&toolchain, &language.version)?;
     let numbered = version.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
     toolchain.version = numbered.unwrap_or_default().into();
-    for standard in &language.standards {
-        if ask(toolchain.values().set("standard", standard), &language.try_standard, cancel)?
-            .is_ok()
-        {
-            toolchain.standard = Some(standard.clone());
-            break;
+    let accepts = |flag: &String| -> Result<bool> {
+        let command = toolchain.values().set("standard", flag).expand(&language.try_standard.0);
+        Ok(ask(command, cancel)?.is_ok())
+    };
+    let (mut standard, mut fallback, mut optional_flags) = (None, None, Vec::new());
+    for flag in &language.standards {
+        if standard.is_none() {
+            standard = accepts(flag)?.then(|| flag.clone());
+        } else if fallback.is_none() && language.fallback_standards.contains(flag) {
+            fallback = accepts(flag)?.then(|| flag.clone());
         }
     }
-    Ok(toolchain)
-}
-
-/// Runs a command as the user would. Either way the result is what it printed.
-fn ask(values: &Values, command: &Words, cancel: &Cancel) -> Result<Result<String, String>> {
-    if command.0.is_empty() {
-        return Ok(Ok(String::new()));
+    for flag in &language.optional_flags {
+        optional_flags.extend(accepts(flag)?.then(|| flag.clone()));
     }
-    let mut plan = plan(values.expand(&command.0))?;
-    plan.environment = variables(|_| true);
-    plan.folder = env::current_dir().ok().filter(|here| here.to_str().is_some());
-    let (run, text) = output(&mut Runner::new(&plan, cancel)?, &[])?;
-    Ok(if run.succeeded() { Ok(text) } else { Err(text) })
+    if language.is_python() {
+        let command = ["{tool}", "-E", "-c", PYTHON_USER_SITE].map(String::from);
+        let answer = ask(toolchain.values().expand(&command), cancel)?.unwrap_or_default();
+        let mut lines = answer.lines();
+        toolchain.environment.extend(lines.next().map(|it| ("PYTHONUSERBASE".into(), it.into())));
+        toolchain.libraries.extend(lines.next().map(PathBuf::from));
+    }
+    Ok(Toolchain { standard, fallback, optional_flags, ..toolchain })
 }
 
 fn identity(tool: &Path) -> String {

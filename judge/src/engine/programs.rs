@@ -43,10 +43,9 @@ impl<'a> Programs<'a> {
         if let Some(interactor) = &mut interactor {
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
-        let driver = program.language.as_ref().and_then(|it| rules.sources.drivers.get(&it.id));
         let own =
             Some(&program.path).filter(|path| !task.problem.trust.is_trusted() && path.is_dir());
-        let files = own.into_iter().chain(driver.map(|driver| &driver.folder)).cloned().collect();
+        let files = own.into_iter().chain(&solution.artifact.overlay).cloned().collect();
         Ok(Self { engine, task, solution, checkers, interactor, files })
     }
 

@@ -14,7 +14,15 @@ const BUILT_IN: &str = include_str!("languages.toml");
 impl Settings {
     pub fn languages(&self) -> Result<Languages> {
         let mut tables: BTreeMap<String, toml::Table> = toml::from_str(BUILT_IN)?;
+        let profile = Self::merge(&[&Self { profile: self.profile.clone(), ..Self::default() }])?;
+        let mut unchanged = BTreeMap::new();
         for (id, changes) in &self.languages {
+            let of_profile = profile.languages.get(id);
+            if let Some(mut table) = tables.get(id).filter(|_| of_profile != Some(changes)).cloned()
+            {
+                table.extend(of_profile.cloned().unwrap_or_default());
+                unchanged.insert(id, Box::new(table.try_into()?));
+            }
             tables.entry(id.clone()).or_default().extend(changes.clone());
         }
         let known = |id: &String| {
@@ -39,6 +47,7 @@ impl Settings {
             let language = known(id)?;
             all.push(Arc::new(Language {
                 host: language.runtime.as_ref().map(known).transpose()?.map(Box::new),
+                unchanged: unchanged.remove(id),
                 ..language
             }));
         }

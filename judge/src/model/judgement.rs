@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, StressResult, Verdict};
+use super::{Diagnostic, Limits, Severity, StressResult, Verdict};
 
 /// One solution on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,6 +19,15 @@ pub struct Judgement {
     /// Why no case ran: the compiler's text, say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// What the compiler said about the user's own lines.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
+    /// What to know before submitting it, such as that it needs an older edition.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// For an editor to mark: the compiler's errors or warnings, and the line of the first failure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
     /// The solution's label, in words. Only `verify` sets this and `as_expected`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
@@ -49,6 +58,8 @@ pub struct Diagnosis {
     pub file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
     pub message: String,
 }
 
@@ -120,6 +131,9 @@ pub struct Evidence {
     pub output: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The user's line that the program named as it crashed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Diagnostic>,
     /// The end of an interaction: `>` marks the solution's lines and `<` the interactor's.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub transcript: String,
@@ -157,6 +171,9 @@ impl Judgement {
             time_limit_ms: limits.time_ms(),
             memory_limit_kib: limits.memory / 1024,
             message: None,
+            warnings: String::new(),
+            notes: Vec::new(),
+            diagnostics: Vec::new(),
             expected: None,
             as_expected: None,
             score: None,
@@ -173,6 +190,17 @@ impl Judgement {
     pub fn succeeded(&self) -> bool {
         let unchecked = self.verdict == Verdict::Ran;
         !self.jury_broke() && (unchecked || self.as_expected.unwrap_or(!self.verdict.is_failure()))
+    }
+
+    /// The cause of a crash takes the place of the crash itself among the diagnostics.
+    pub fn mark_diagnosis(&mut self) {
+        if let Some(Diagnosis { file, line: Some(line), column, message, .. }) =
+            self.diagnosis.clone()
+        {
+            let (file, severity) = (file.into(), Severity::Error);
+            self.diagnostics.retain(|known| known.severity != severity);
+            self.diagnostics.push(Diagnostic { file, line, column, severity, message });
+        }
     }
 
     pub fn first_failure(&self) -> Option<&CaseResult> {

@@ -2,6 +2,7 @@
 
 mod case;
 mod comparison;
+mod diagnostic;
 mod error;
 mod event;
 mod execution;
@@ -23,6 +24,7 @@ mod verdict;
 
 pub use case::{Case, CaseRules, Data};
 pub use comparison::{Comparison, Spacing, Tolerance};
+pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use error::usage;
 pub use error::{Exit, OrUsage, UsageError};
 pub use event::{Event, Events, RunKind};
@@ -32,7 +34,7 @@ pub use judgement::{
     CaseResult, Diagnosis, Difference, Evidence, GroupResult, Judgement, Line, Share,
 };
 pub use label::{Bound, Label, Rule, Scope};
-pub use language::{Language, Languages, Words};
+pub use language::{Language, Languages, PLACEHOLDERS, Purpose, Words};
 pub use limits::{Limits, MIB, SafetyMargin, parse_size, parse_time};
 pub use problem::{Omission, Problem, Timing};
 pub use program::{Program, Trust, with_constants};

@@ -106,7 +106,8 @@ fn an_old_binary_never_runs_after_a_failed_build() {
     let project = Project::new();
     project.gets("AC", 1);
     fs::remove_file(project.0.path("my lib/n.h")).unwrap();
-    project.gets("CE", 2);
+    // Once for each of two standards.
+    project.gets("CE", 3);
 }
 
 #[test]
