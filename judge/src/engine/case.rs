@@ -268,6 +268,7 @@ impl<'a> Worker<'a> {
                 },
                 difference,
                 stderr: excerpt(&solution.artifact.relocate(&run.execution.stderr), 4, 3, 200),
+                crash: solution.artifact.crash(&run.execution.stderr).and_then(|crash| crash.place),
                 transcript: run.transcript.clone(),
             }));
         }

@@ -50,14 +50,21 @@ impl Engine {
         let (name, _core) = (&program.path.to_string_lossy(), self.cores.take_one());
         self.events.notify(Event::BuildStarted { program: name });
         let built = self.builder.build(program);
-        let (messages, inputs) = match &built {
-            Ok(artifact) => (&String::new(), &artifact.inputs[..]),
-            Err(error) => (&format!("{error:#}"), &[][..]),
+        let (messages, diagnostics, inputs) = match &built {
+            Ok(artifact) => {
+                (artifact.warnings.clone(), artifact.diagnostics(), &artifact.inputs[..])
+            }
+            Err(error) => {
+                let text = format!("{error:#}");
+                let errors = self.builder.errors_in(program, &text);
+                (text, errors, &[][..])
+            }
         };
         self.events.notify(Event::BuildEnded {
             program: name,
             succeeded: built.is_ok(),
-            messages,
+            messages: &messages,
+            diagnostics: &diagnostics,
             inputs,
         });
         built

@@ -9,8 +9,9 @@ use super::label::against_label;
 use super::score::Moot;
 use super::shared::SharedRuns;
 use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order};
-use crate::build::CompileError;
+use crate::build::{Artifact, CompileError};
 use crate::model::{CaseResult, Event, Judgement, Verdict};
+use crate::sys::Cancel;
 
 impl Engine {
     /// `handle` gets a task's index and the means to judge it, on a worker's thread and in any
@@ -36,10 +37,12 @@ impl Engine {
     }
 
     fn judge_on(&self, workers: usize, task: &Task) -> Result<Judgement> {
-        let judged = self.run_cases(workers, task).and_then(|cases| self.grade(task, cases));
-        let judgement = judged.or_else(|error| {
+        let judgement = self.build_and_run(workers, task).or_else(|error| {
             let unjudged = match error.downcast::<CompileError>() {
-                Ok(error) => task.unjudged(Verdict::CompileError, error.0),
+                Ok(CompileError(text)) => Judgement {
+                    diagnostics: self.builder.errors_in(&task.solution.program, &text),
+                    ..task.unjudged(Verdict::CompileError, text)
+                },
                 Err(error) => task.unjudged(Verdict::JudgeError, error.downcast::<JuryError>()?.0),
             };
             self.end_cases(task, &unjudged.cases);
@@ -51,17 +54,30 @@ impl Engine {
         })
     }
 
-    fn run_cases(&self, workers: usize, task: &Task) -> Result<Vec<CaseResult>> {
-        let (cases, (engine, cancel)) = (&task.setup.cases, self.cancellable());
+    fn build_and_run(&self, workers: usize, task: &Task) -> Result<Judgement> {
         // A compile error is news even with nothing to run, and then no jury is needed.
-        if cases.is_empty() {
-            return Programs::build_solution(self, task).map(|_| Vec::new());
+        if task.setup.cases.is_empty() {
+            let artifact = Programs::build_solution(self, task)?;
+            return Ok(with_remarks(self.grade(task, Vec::new())?, &artifact));
         }
-        let (programs, runs) = (Programs::build(&engine, task)?, SharedRuns::new(task));
+        let (engine, cancel) = self.cancellable();
+        let programs = Programs::build(&engine, task)?;
+        let cases = self.run_cases(workers, &programs, &cancel)?;
+        Ok(with_remarks(self.grade(task, cases)?, &programs.solution.artifact))
+    }
+
+    fn run_cases(
+        &self,
+        workers: usize,
+        programs: &Programs<'_>,
+        cancel: &Cancel,
+    ) -> Result<Vec<CaseResult>> {
+        let task = programs.task;
+        let (cases, runs) = (&task.setup.cases, SharedRuns::new(task));
         let moot = Mutex::new(Moot::default());
         let moot = || moot.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = || {
-            let (mut worker, runs) = (Worker::new(&programs), &runs);
+            let (mut worker, runs) = (Worker::new(programs), &runs);
             move |index: usize| {
                 let (problem, solution, case) =
                     (&task.problem.name, &task.solution.name, &cases[index].name);
@@ -73,7 +89,7 @@ impl Engine {
             }
         };
         let mut results = Vec::with_capacity(cases.len());
-        in_order(workers, cases.len(), &cancel, worker, |result: CaseResult| {
+        in_order(workers, cases.len(), cancel, worker, |result: CaseResult| {
             // A worker may have started it before it was known to be moot.
             let is_moot = moot().has(&result.name);
             let failed = (!is_moot && result.verdict.is_failure()).then(|| result.name.clone());
@@ -100,5 +116,16 @@ impl Engine {
         cases
             .iter()
             .for_each(|case| self.events.notify(Event::CaseEnded { problem, solution, case }));
+    }
+}
+
+/// Adds what the build had to say, and where the first failure crashed.
+fn with_remarks(judgement: Judgement, artifact: &Artifact) -> Judgement {
+    let crash = judgement.first_failure().and_then(|case| case.evidence.as_ref()?.crash.clone());
+    Judgement {
+        warnings: artifact.warnings.clone(),
+        notes: artifact.notes.clone(),
+        diagnostics: artifact.diagnostics().into_iter().chain(crash).collect(),
+        ..judgement
     }
 }

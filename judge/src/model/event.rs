@@ -9,8 +9,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    CaseResult, Diagnosis, Exit, ImportedProblem, Judgement, Machine, Margin, ProblemCheck,
-    ProblemSummary,
+    CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine, Margin,
+    ProblemCheck, ProblemSummary,
 };
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -28,7 +28,9 @@ pub enum Event<'a> {
     BuildEnded {
         program: &'a str,
         succeeded: bool,
+        /// The errors if it failed, and otherwise the warnings about the user's own lines.
         messages: &'a str,
+        diagnostics: &'a [Diagnostic],
         #[serde(skip)]
         inputs: &'a [PathBuf],
     },

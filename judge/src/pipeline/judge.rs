@@ -84,6 +84,7 @@ impl Pipeline<'_> {
         if let Some(failed) = super::diagnose::candidate(task, &result).filter(|_| wanted) {
             events.send(Event::DiagnosisStarted { result: &result, again })?;
             result.diagnosis = super::diagnose::diagnose(&self.engine, task, failed);
+            result.mark_diagnosis();
             result.diagnosis.iter().try_for_each(|found| events.send(Event::Diagnosis(found)))?;
         }
         events.send(Event::Result { result: &result, again })

@@ -28,6 +28,7 @@ pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity
         verbosity => [
             vec![heading(judgement)],
             details(judgement, again, verbosity),
+            judgement.notes.iter().map(|text| note(text)).collect(),
             summary(judgement)
                 .into_iter()
                 .chain(judgement.diagnosis.iter().map(console::diagnosis))
@@ -35,6 +36,10 @@ pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity
         ]
         .concat(),
     }
+}
+
+fn note(text: &str) -> String {
+    format!("  {} {}", "note:".yellow(), visible_line(with_short_paths(text)))
 }
 
 pub fn heading(judgement: &Judgement) -> String {
