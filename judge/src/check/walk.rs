@@ -22,7 +22,7 @@ pub fn first_mismatch(
 ) -> io::Result<Option<Mismatch>> {
     let (answer, output) =
         (Cursor { reader: answer, offset: 0 }, Cursor { reader: output, offset: 0 });
-    let mut walk = Walk { answer, output, comparison, token: Vec::new() };
+    let mut walk = Walk { answer, output, comparison, token: Vec::new(), place: Place::TextStart };
     loop {
         walk.skip_agreement()?;
         let here = Mismatch { answer: walk.answer.offset, output: walk.output.offset };
@@ -50,6 +50,24 @@ struct Walk<A, O> {
     comparison: Comparison,
     /// The part of the current token that both sides have passed, or enough of it.
     token: Vec<u8>,
+    place: Place,
+}
+
+/// Where the two sides are, blanks aside.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    TextStart,
+    LineStart,
+    InLine,
+}
+
+impl Place {
+    fn after(self, passed: &[u8]) -> Self {
+        let end = passed.iter().rposition(|&byte| !is_space(byte)).map(|last| last + 1);
+        let place = if end.is_some() { Self::InLine } else { self };
+        let ends_line = place == Self::InLine && passed[end.unwrap_or(0)..].contains(&b'\n');
+        if ends_line { Self::LineStart } else { place }
+    }
 }
 
 impl<A: BufRead, O: BufRead> Walk<A, O> {
@@ -63,6 +81,7 @@ impl<A: BufRead, O: BufRead> Walk<A, O> {
                 return Ok(());
             }
             let passed = &answer[..in_answer];
+            self.place = self.place.after(passed);
             let token_start = passed.iter().rposition(|&byte| is_space(byte)).map(|gap| gap + 1);
             if token_start.is_some() {
                 self.token.clear();
@@ -75,23 +94,23 @@ impl<A: BufRead, O: BufRead> Walk<A, O> {
 
     fn forgive_spacing(&mut self) -> io::Result<bool> {
         self.token.clear();
-        match self.comparison.spacing {
-            Spacing::Exact => Ok(false),
-            Spacing::Tokens => {
+        let indented = match (self.comparison.spacing, self.place) {
+            (Spacing::Exact, _) => return Ok(false),
+            (Spacing::Tokens, _) | (Spacing::Trimmed, Place::TextStart) => {
                 let [answer, output] = self.skip(is_space)?;
-                Ok(answer.is_some() == output.is_some())
+                return Ok(answer.is_some() == output.is_some());
             }
-            Spacing::Lines => Ok(match self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\r'))? {
-                [Some(b'\n'), Some(b'\n')] => true,
-                [None, _] | [_, None] => {
-                    self.skip(|byte| b" \t\r\n".contains(&byte))? == [None, None]
-                }
-                _ => false,
-            }),
-        }
+            (spacing, place) => spacing == Spacing::Trimmed && place == Place::LineStart,
+        };
+        Ok(match self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\r'))? {
+            [Some(b'\n'), Some(b'\n')] => true,
+            [None, _] | [_, None] => self.skip(|byte| b" \t\r\n".contains(&byte))? == [None, None],
+            next => indented && !next.into_iter().flatten().any(is_space),
+        })
     }
 
     fn forgive_token(&mut self) -> io::Result<bool> {
+        self.place = Place::InLine;
         let Comparison { caseless, tolerance, .. } = self.comparison;
         let (answer, output) = (self.answer.rest_of_token()?, self.output.rest_of_token()?);
         if caseless && answer.eq_ignore_ascii_case(&output) {
@@ -204,6 +223,9 @@ mod tests {
             let text = match comparison.spacing {
                 Spacing::Exact => text.to_owned(),
                 Spacing::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
+                Spacing::Trimmed => {
+                    text.trim().split('\n').map(str::trim).collect::<Vec<_>>().join("\n")
+                }
                 Spacing::Lines => {
                     let lines: Vec<_> = text.split('\n').map(str::trim_end).collect();
                     lines.join("\n").trim_end().to_owned()
@@ -253,7 +275,7 @@ mod tests {
         #[test]
         fn agrees_with_the_plain_rules_at_any_chunk_boundary(
             (answer, output) in texts(),
-            spacing in select(vec![Spacing::Exact, Spacing::Lines, Spacing::Tokens]),
+            spacing in select(vec![Spacing::Exact, Spacing::Lines, Spacing::Trimmed, Spacing::Tokens]),
             (caseless, floats) in any::<(bool, bool)>(),
             chunks in [1..60usize, 1..60usize],
         ) {

@@ -30,7 +30,7 @@ pub struct Judging {
     /// Programs to run at once [default: the cores available]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// lines, tokens, caseless, exact, float:EPS or a program's path [default: lines]
+    /// lines, trimmed, tokens, caseless, exact, float:EPS or a program's path [default: lines]
     #[arg(long, value_parser = keeping_text(str::parse::<CheckerChoice>))]
     checker: Option<Typed<CheckerChoice>>,
     /// The program that the solution talks to

@@ -62,7 +62,10 @@ impl Task {
     }
 
     pub fn judgement(&self, cases: Vec<CaseResult>) -> Judgement {
-        Judgement::new(&self.problem.name, &self.solution.name, &self.setup.limits, cases)
+        Judgement {
+            checked_by: self.problem.checker_name(),
+            ..Judgement::new(&self.problem.name, &self.solution.name, &self.setup.limits, cases)
+        }
     }
 
     /// For when no case could run, and `message` says why.

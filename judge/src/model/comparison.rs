@@ -1,5 +1,6 @@
 //! The built-in ways to compare an output with its answer.
 
+use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
@@ -19,6 +20,8 @@ pub enum Spacing {
     Exact,
     /// Forgives trailing blanks, and blank lines at the end.
     Lines,
+    /// Forgives blanks at both ends of a line, and blank lines at both ends of the text.
+    Trimmed,
     /// Any run of white space is as good as any other.
     Tokens,
 }
@@ -46,8 +49,26 @@ impl Tolerance {
 
 impl Comparison {
     pub const LINES: Self = Self { spacing: Spacing::Lines, caseless: false, tolerance: None };
+    pub const TRIMMED: Self = Self { spacing: Spacing::Trimmed, ..Self::LINES };
     pub const TOKENS: Self = Self { spacing: Spacing::Tokens, ..Self::LINES };
-    pub const NAMES: [&str; 5] = ["lines", "tokens", "caseless", "exact", "float:1e-6"];
+    pub const NAMES: [&str; 6] = ["lines", "trimmed", "tokens", "caseless", "exact", "float:1e-6"];
+}
+
+/// The name that `--checker` takes. What only a package can ask for is several of them.
+impl fmt::Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spacing = match self.spacing {
+            Spacing::Exact => Some("exact"),
+            Spacing::Lines => Some("lines"),
+            Spacing::Trimmed => Some("trimmed"),
+            Spacing::Tokens => (*self == Self::TOKENS).then_some("tokens"),
+        };
+        let float = self.tolerance.map(|Tolerance { absolute, relative }| {
+            format!("float:{:e}", if relative > 0.0 { relative } else { absolute })
+        });
+        let names = [spacing, self.caseless.then_some("caseless"), float.as_deref()];
+        formatter.write_str(&Vec::from_iter(names.into_iter().flatten()).join("+"))
+    }
 }
 
 impl FromStr for Comparison {
@@ -56,6 +77,7 @@ impl FromStr for Comparison {
     fn from_str(name: &str) -> Result<Self> {
         Ok(match (name, name.strip_prefix("float:").map(str::parse::<f64>)) {
             ("lines", _) => Self::LINES,
+            ("trimmed", _) => Self::TRIMMED,
             ("tokens", _) => Self::TOKENS,
             ("caseless", _) => Self { caseless: true, ..Self::TOKENS },
             ("exact", _) => Self { spacing: Spacing::Exact, ..Self::LINES },

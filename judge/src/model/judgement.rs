@@ -16,6 +16,9 @@ pub struct Judgement {
     pub time_limit_ms: f64,
     #[serde(default)]
     pub memory_limit_kib: u64,
+    /// What checked the outputs, in words, unless that was the default comparison.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checked_by: Option<String>,
     /// Why no case ran: the compiler's text, say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -170,6 +173,7 @@ impl Judgement {
             verdict,
             time_limit_ms: limits.time_ms(),
             memory_limit_kib: limits.memory / 1024,
+            checked_by: None,
             message: None,
             warnings: String::new(),
             notes: Vec::new(),

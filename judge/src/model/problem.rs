@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{
-    Case, CaseRules, InputSources, Languages, Limits, Recipe, Rules, SafetyMargin, Solution, Trust,
-    Worth,
+    Case, CaseRules, Comparison, InputSources, JuryProgram, Languages, Limits, Recipe, Rules,
+    SafetyMargin, Solution, Trust, Worth,
 };
 
 /// It is complete when it leaves `load`, and never changes. What a run adds is in its `Setup`.
@@ -97,6 +97,21 @@ impl Problem {
     pub fn rules_for_other_cases(&self) -> Arc<CaseRules> {
         let last = self.cases.last().map(|case| CaseRules::clone(&case.rules)).unwrap_or_default();
         Arc::new(CaseRules { verbatim: false, files: None, worth: Worth::Unscored, ..last })
+    }
+
+    /// What decides whether an output is right, in words, unless that is the default comparison.
+    pub fn checker_name(&self) -> Option<String> {
+        let named = |role: &str, jury: &JuryProgram| {
+            format!("{role} {}", jury.program.path.file_name().unwrap_or_default().display())
+        };
+        let Rules { interactor, checkers, comparison, .. } = &self.rules;
+        let mut names = Vec::from_iter(interactor.iter().map(|it| named("interactor", it)));
+        names.extend(checkers.iter().map(|it| named("checker", it)));
+        let comparison = self.rules_for_other_cases().comparison.unwrap_or(*comparison);
+        match names.is_empty() {
+            true => (comparison != Comparison::LINES).then(|| format!("checker {comparison}")),
+            false => Some(names.join(", ")),
+        }
     }
 
     /// Notes that `part` is not checked, and why.

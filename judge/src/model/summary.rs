@@ -13,6 +13,8 @@ pub struct ProblemSummary {
     pub aliases: Vec<String>,
     pub time_limit_ms: f64,
     pub memory_limit_kib: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked_by: Option<String>,
     pub case_count: usize,
     pub solution_count: usize,
 }
@@ -24,6 +26,7 @@ impl ProblemSummary {
             aliases: problem.aliases.clone(),
             time_limit_ms: limits.time_ms(),
             memory_limit_kib: limits.memory / 1024,
+            checked_by: problem.checker_name(),
             case_count: problem.cases.len(),
             solution_count: problem.solutions.len(),
         }

@@ -43,7 +43,8 @@ fn note(text: &str) -> String {
 }
 
 pub fn heading(judgement: &Judgement) -> String {
-    let limits = console::limits(judgement.time_limit_ms, judgement.memory_limit_kib);
+    let mut limits = console::limits(judgement.time_limit_ms, judgement.memory_limit_kib);
+    limits.extend(judgement.checked_by.iter().map(|name| format!(", {}", visible_line(name))));
     format!(
         "{}  {}  {}",
         visible_line(&judgement.problem).bold(),

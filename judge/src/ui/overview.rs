@@ -8,11 +8,8 @@ use crate::model::{ImportedProblem, Machine, ProblemSummary};
 
 pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
     let row = |it: &ProblemSummary| {
-        let aliases = if it.aliases.is_empty() {
-            String::new()
-        } else {
-            format!("also {}", it.aliases.join(", "))
-        };
+        let aliases = (!it.aliases.is_empty()).then(|| format!("also {}", it.aliases.join(", ")));
+        let remarks = Vec::from_iter(it.checked_by.clone().into_iter().chain(aliases)).join("; ");
         let (cases, solutions) =
             (count(it.case_count, "case"), count(it.solution_count, "solution"));
         [
@@ -20,7 +17,7 @@ pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
             limits(it.time_limit_ms, it.memory_limit_kib),
             cases,
             solutions,
-            aliases,
+            remarks,
         ]
         .map(visible_line)
     };
