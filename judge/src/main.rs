@@ -28,6 +28,7 @@ mod sys;
 mod model;
 
 fn main() -> std::process::ExitCode {
+    sys::start();
     cli::main()
 }
 

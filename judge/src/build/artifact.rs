@@ -16,6 +16,7 @@ use super::template::{Values, word};
 use crate::cache::Entry;
 use crate::model::{Diagnostic, Language, Limits, Purpose, Signature, Words};
 use crate::sys::Plan;
+use crate::sys::programs::with_stack;
 
 /// What the cache remembers of a build, besides its files.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -83,6 +84,13 @@ impl Artifact {
         let (language, mut values) = (&*self.language, self.values.clone());
         values.set_limits(language, limits);
         let mut plan = Plan::new(resolve(values.expand(&language.run.0))?, limits);
+        if let Some(entry) = &self._entry {
+            let executable = Path::new(&plan.command[0]);
+            if executable.starts_with(&entry.folder) {
+                plan.command[0] = word(&with_stack(executable, limits.stack())?)?;
+            }
+            plan.needs = entry.files.clone();
+        }
         let mark = if language.purpose == Purpose::Debugging { "LOCAL" } else { "ONLINE_JUDGE" };
         plan.environment.insert(mark.into(), "1".into());
         // A compiler in an unusual place links against libraries in an unusual place.

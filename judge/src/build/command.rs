@@ -1,7 +1,6 @@
 //! The commands of a build: where their tools are, and what they see of the environment.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fmt};
 
@@ -11,8 +10,7 @@ use super::template::word;
 use crate::check::Content;
 use crate::model::text::visible;
 use crate::model::{Execution, Limits, MIB, usage};
-use crate::sys::files::is_executable;
-use crate::sys::{Cancel, Plan, Runner};
+use crate::sys::{Cancel, Plan, Runner, programs};
 
 pub const LIMITS: Limits =
     Limits { stack: Some(64 * MIB), ..Limits::new(Duration::from_secs(120), 4096 * MIB) };
@@ -75,22 +73,15 @@ pub fn output(runner: &mut Runner, arguments: &[String]) -> Result<(Execution, S
 
 /// Those of the judge's environment variables whose names are `wanted`.
 pub fn variables(wanted: impl Fn(&str) -> bool) -> BTreeMap<String, String> {
-    let all = env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    all.filter(|(name, _)| wanted(name)).collect()
+    programs::variables().into_iter().filter(|(name, _)| wanted(name)).collect()
 }
 
 /// Looks the first word up on `PATH`, unless it is a path already.
 pub fn resolve(mut command: Vec<String>) -> Result<Vec<String>> {
-    if let Some(name) = command.first_mut().filter(|name| !name.contains('/')) {
-        *name = word(&on_path(name).ok_or_else(|| usage!("`{name}` is not on PATH; install it"))?)?;
+    if let Some(name) = command.first_mut().filter(|name| !name.contains(std::path::is_separator)) {
+        *name = word(
+            &programs::find(name).ok_or_else(|| usage!("`{name}` is not on PATH; install it"))?,
+        )?;
     }
     Ok(command)
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let found =
-        env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| is_executable(path));
-    std::path::absolute(found?).ok()
 }

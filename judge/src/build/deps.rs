@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::model::MIB;
-use crate::sys::files::path_from_bytes;
+use crate::sys::files::{RealPath, path_from_bytes};
 
 /// The prerequisites of the first rule. Relative ones start from `folder`.
 pub fn read(rules: &[u8], folder: &Path) -> Vec<PathBuf> {
@@ -52,7 +52,7 @@ pub fn includes(mut waiting: Vec<PathBuf>, folders: &[PathBuf]) -> BTreeSet<Path
         // Untrusted code may name a device, or a file of the kernel's that never ends.
         let is_text =
             file.metadata().is_ok_and(|it| it.is_file() && (1..4 * MIB).contains(&it.len()));
-        if !is_text || !visited.insert(file.canonicalize().unwrap_or_default()) {
+        if !is_text || !visited.insert(file.real_path().unwrap_or_default()) {
             continue;
         }
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();

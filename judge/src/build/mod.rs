@@ -22,7 +22,7 @@ mod toolchain;
 
 pub use artifact::Artifact;
 pub use builder::Builder;
-pub use command::{CompileError, on_path};
+pub use command::CompileError;
 pub use diagnostics::{CrashReport, STACK_OVERFLOW};
 pub use driver::{RESULT_FILE, is_class};
 pub use precompile::{PRECOMPILE_FLAG, precompile};

@@ -10,6 +10,8 @@ use super::command::build_variables;
 use super::template::word;
 use super::toolchain::Toolchain;
 use crate::model::{Language, Program, Purpose};
+use crate::sys::files::for_tools;
+use crate::sys::programs::adapt_flags;
 
 #[derive(Serialize)]
 pub struct Options {
@@ -34,6 +36,7 @@ impl Options {
         let home = path::absolute(&program.path)?;
         let own = language.flags.0.iter().map(|flag| anchored(flag, &home));
         let flags: Vec<String> = toolchain.optional_flags.iter().cloned().chain(own).collect();
+        let flags = adapt_flags(&language.id, toolchain.is_clang(), flags);
 
         // rustc refuses a second `--edition`.
         let is_open = |standard: &String| {
@@ -64,7 +67,10 @@ impl Options {
     }
 
     pub fn include_flags(&self) -> Result<Vec<String>> {
-        self.include.iter().map(|folder| Ok(format!("-I{}", word(folder)?))).collect()
+        self.include
+            .iter()
+            .map(|folder| Ok(format!("-I{}", word(&for_tools(folder.clone()))?)))
+            .collect()
     }
 
     /// The files that the flags name: further sources, objects, libraries, files of more flags.

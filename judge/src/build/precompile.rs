@@ -54,8 +54,7 @@ impl Headers {
     ) -> Option<Entry<()>> {
         let name = &language.precompile;
         // Clang does not look for precompiled headers by itself.
-        if name.is_empty() || toolchain.version.contains("clang") || cache.limit() < SMALLEST_CACHE
-        {
+        if name.is_empty() || toolchain.is_clang() || cache.limit() < SMALLEST_CACHE {
             return None;
         }
         // A macro or a pragma in front could change what the header means.

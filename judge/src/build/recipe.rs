@@ -13,11 +13,11 @@ use super::template::{Values, word};
 use super::toolchain::Toolchain;
 use crate::cache::Key;
 use crate::model::{Language, Program};
-use crate::sys::Isolation;
+use crate::sys::{Isolation, programs};
 
 /// What a build's folder holds: the copies of the sources, and the products.
 pub const COPIES: &str = "source";
-pub const BINARY: &str = "main";
+pub const BINARY: &str = programs::EXECUTABLE;
 pub const DEPS: &str = "deps";
 
 pub struct Recipe<'a> {

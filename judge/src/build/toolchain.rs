@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::command::{ask, on_path};
+use super::command::ask;
 use super::template::Values;
 use crate::cache::{Cache, Key, Made};
 use crate::model::text::excerpt;
 use crate::model::{Language, Words, usage};
-use crate::sys::Cancel;
-use crate::sys::files::{is_executable, stamp};
+use crate::sys::files::{RealPath, is_executable, stamp};
+use crate::sys::{Cancel, programs};
 
 /// What makes a version manager choose another toolchain: variables, files in the working folder
 /// or above it, and files in the home folder.
@@ -84,6 +84,11 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    /// Whatever it is called: Apple's `g++` is Clang.
+    pub(super) fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
     pub(super) fn values(&self) -> Values {
         let mut values = Values::blank();
         values.set("tool", self.tool.display()).set("home", self.home.display());
@@ -153,7 +158,7 @@ fn find(
     cache: &Cache,
     cancel: &Cancel,
 ) -> Result<Toolchain> {
-    let found = language.tools.iter().find_map(|name| on_path(name)).ok_or_else(|| {
+    let found = language.tools.iter().find_map(|name| programs::find(name)).ok_or_else(|| {
         let Language { name, tools, install, .. } = language;
         let remedy = if install.is_empty() { "install it" } else { install };
         usage!("{name} needs `{}`, which is not on PATH; {remedy}", tools[0])
@@ -231,7 +236,7 @@ fn identity(tool: &Path) -> String {
 }
 
 fn home_of(tool: &Path) -> PathBuf {
-    let real = tool.canonicalize().unwrap_or_default();
+    let real = tool.real_path().unwrap_or_default();
     let folder = real.parent().unwrap_or(&real);
     folder.parent().filter(|_| folder.ends_with("bin")).unwrap_or(folder).into()
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use toml::{Table, Value};
 
+use crate::sys::files::RealPath;
+
 /// An index into [`Crates::libraries`].
 pub type LibraryId = usize;
 
@@ -42,7 +44,7 @@ impl Crates {
     /// Looks in the nearest `Cargo.toml` above `solution`, then in the `include` folders.
     pub fn find(solution: &Path, include: &[PathBuf]) -> Self {
         let mut crates = Self::default();
-        let solution = solution.canonicalize().unwrap_or_else(|_| solution.into());
+        let solution = solution.real_path().unwrap_or_else(|_| solution.into());
         let mut folders = solution.ancestors().skip(1);
         let package = folders.find(|folder| crates.exists(folder.join("Cargo.toml")));
         if let Some(Err(error)) = package.map(|folder| crates.offer_dependencies(folder)) {
@@ -179,7 +181,7 @@ impl Crates {
 
     fn manifest(&mut self, folder: &Path) -> Result<Manifest> {
         self.consulted.insert(folder.join("Cargo.toml"));
-        let real = folder.canonicalize();
+        let real = folder.real_path();
         let folder = real.with_context(|| format!("cannot open {}", folder.display()))?;
         let table = self.table(&folder)?;
         let mut workspace = (folder.clone(), Table::new());

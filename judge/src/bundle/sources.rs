@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::sys::files::RealPath;
+
 const MAX_MIB: usize = 16;
 
 #[derive(Default)]
@@ -18,7 +20,7 @@ impl Sources {
     pub fn read(&mut self, file: &Path) -> Result<Vec<u8>> {
         let failed = || format!("cannot read {}", file.display());
         self.count(fs::metadata(file).with_context(failed)?.len() as usize, file)?;
-        self.files.push(file.canonicalize().with_context(failed)?);
+        self.files.push(file.real_path().with_context(failed)?);
         fs::read(file).with_context(failed)
     }
 

@@ -1,8 +1,8 @@
 //! Whatever is worth making only once: builds, toolchain probes, unpacked archives.
 //!
-//! An entry is a folder with a random name that never changes once it is complete. A symlink
-//! named after the key points at it, and renaming that link publishes it in one step. Whoever
-//! uses an entry holds a shared lock on its folder, so that no other judge removes it meanwhile.
+//! An entry is a folder with a random name that never changes once it is complete. A small
+//! file named after the key holds that name, and renaming the file publishes the entry in one step.
+//! Whoever uses an entry holds a shared lock in it, so that no other judge removes it meanwhile.
 
 mod dependencies;
 mod key;
@@ -15,17 +15,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use std::{env, mem};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 pub use dependencies::Dependencies;
 pub use key::Key;
-use trim::{GRACE, LASTING, SMALLEST, size, trim};
+use trim::{GRACE, LASTING, LOCK, SMALLEST, published, size, trim};
 
 use crate::model::{MIB, usage};
-use crate::sys::files::{cache_folder, stamp, symlink};
+use crate::sys::files::{cache_folder, patiently, stamp};
 
 const MANIFEST: &str = "entry.json";
 pub const DEFAULT_LIMIT: u64 = 2048 * MIB;
@@ -43,6 +43,8 @@ pub struct Cache {
 pub struct Entry<T> {
     /// Holds the files that were made.
     pub folder: PathBuf,
+    /// Those files.
+    pub files: Vec<PathBuf>,
     pub record: T,
     lock: File,
 }
@@ -85,17 +87,16 @@ impl Cache {
         let folder = self.root.join(format!("{name}{}", LASTING));
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
         let lock = hold(&folder).with_context(|| self.unwritable())?;
-        Ok(Entry { folder, record: (), lock })
+        Ok(Entry { folder, files: Vec::new(), record: (), lock })
     }
 
     /// The entry for `key`, if it is whole and up to date.
     pub fn find<T: DeserializeOwned>(&self, key: &Key) -> Option<Entry<T>> {
-        let home = self.root.join(fs::read_link(self.root.join(key.name())).ok()?);
+        let home = published(&self.root.join(key.name()))?;
         let lock = hold(&home).ok()?;
         let manifest: Manifest<T> =
             serde_json::from_slice(&fs::read(home.join(MANIFEST)).ok()?).ok()?;
-        let fresh = manifest.files.hold();
-        fresh.then(|| Entry { folder: home.join("files"), record: manifest.record, lock })
+        manifest.files.hold().then(|| Entry::new(home.join("files"), manifest, lock))
     }
 
     /// The entry for `key`, made now if need be. `make` fills the folder that it is given.
@@ -109,9 +110,8 @@ impl Cache {
         }
         // The lock only saves work: two makers would both succeed.
         let turn_path = self.root.join(key.name()).with_extension("lock");
-        let turn = fs::create_dir_all(&self.root).and_then(|()| File::create(&turn_path));
-        let turn = turn.with_context(|| self.unwritable())?;
-        _ = turn.lock();
+        fs::create_dir_all(&self.root).with_context(|| self.unwritable())?;
+        let _turn = open_lock(&turn_path).inspect(|turn| _ = turn.lock());
         let entry = self.find(key).map_or_else(|| self.make(key, make), Ok);
         _ = fs::remove_file(turn_path);
         entry
@@ -130,7 +130,15 @@ impl Cache {
         fs::create_dir(&folder).with_context(|| self.unwritable())?;
         let started = stamp(&folder).with_context(|| self.unwritable())?;
 
-        let Made { record, inputs } = make(&folder)?;
+        let made = make(&folder);
+        // A compiler that lost its files has found no error in them.
+        let is_whole = folder.exists() && home.path().join(LOCK).exists();
+        ensure!(
+            is_whole,
+            "{} was removed while it was in use; run the command again",
+            folder.display()
+        );
+        let Made { record, inputs } = made?;
         let inputs: Vec<PathBuf> =
             inputs.into_iter().filter(|path| !path.starts_with(&folder)).collect();
         let products =
@@ -149,18 +157,17 @@ impl Cache {
             self.publish(key, &home, &manifest).with_context(|| self.unwritable())?;
         }
         self.account_for(&home);
-        Ok(Entry { folder, record: manifest.record, lock })
+        Ok(Entry::new(folder, manifest, lock))
     }
 
     fn publish(&self, key: &Key, home: &Path, manifest: &impl Serialize) -> Result<()> {
         fs::write(home.join(MANIFEST), serde_json::to_vec(manifest)?)?;
-        let (draft, link) = (home.join("link"), self.root.join(key.name()));
-        symlink(home.strip_prefix(&self.root)?, &draft)?;
-        // A copied cache may have a folder where the link was.
-        if !link.is_symlink() {
-            _ = fs::remove_dir_all(&link);
+        let (draft, pointer) = (home.join("pointer"), self.root.join(key.name()));
+        fs::write(&draft, home.strip_prefix(&self.root)?.as_os_str().as_encoded_bytes())?;
+        if pointer.is_dir() {
+            _ = fs::remove_dir_all(&pointer);
         }
-        Ok(fs::rename(draft, link)?)
+        Ok(patiently(|| fs::rename(&draft, &pointer))?)
     }
 
     /// Removes all that no running judge uses, and returns the bytes freed.
@@ -188,6 +195,12 @@ impl Cache {
 }
 
 impl<T> Entry<T> {
+    fn new(folder: PathBuf, Manifest { record, files }: Manifest<T>, lock: File) -> Self {
+        let files =
+            files.paths().filter(|path| path.starts_with(&folder)).map(Into::into).collect();
+        Self { folder, files, record, lock }
+    }
+
     /// Keeps the entry in place for as long as this process lives.
     pub fn keep(self) -> PathBuf {
         mem::forget(self.lock);
@@ -197,9 +210,15 @@ impl<T> Entry<T> {
 
 /// Marks a folder as in use, and as recently used.
 fn hold(folder: &Path) -> std::io::Result<File> {
-    let lock = File::open(folder)?;
+    let lock = open_lock(&folder.join(LOCK))?;
     // Some network file systems have no locks; the cache is still of use there.
     _ = lock.lock_shared();
     _ = lock.set_modified(SystemTime::now());
     Ok(lock)
+}
+
+/// A cache that cannot be written to can still be read.
+fn open_lock(path: &Path) -> std::io::Result<File> {
+    let writable = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    writable.or_else(|error| File::open(path).map_err(|_| error))
 }

@@ -12,8 +12,11 @@ use walkdir::WalkDir;
 use crate::model::MIB;
 use crate::sys::files::remove_tree;
 
-/// Ends the name of a folder that no link points at, and that is kept all the same.
+/// Ends the name of a folder that no key names, and that is kept all the same.
 pub const LASTING: &str = ".workshop";
+
+/// The file in each folder that its users lock, and whose time tells when it was last used.
+pub const LOCK: &str = ".lock";
 
 /// An entry counts as at least this much, which bounds their number and so the time to trim.
 pub const SMALLEST: u64 = MIB / 2;
@@ -28,17 +31,17 @@ pub fn trim(root: &Path, limit: u64, grace: Duration) -> Result<u64> {
         listing => listing?,
     };
     let paths = listing.flatten().map(|entry| entry.path());
-    let (links, others): (Vec<PathBuf>, Vec<PathBuf>) = paths.partition(|path| path.is_symlink());
-    let mut others: Vec<(SystemTime, PathBuf)> = others
-        .into_iter()
-        .filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)))
-        .collect();
+    let (pointers, others): (Vec<PathBuf>, Vec<PathBuf>) =
+        paths.partition(|path| path.extension().is_none() && !path.is_dir());
+    let used = |path: &Path| lock_of(path).metadata().or(path.metadata()).ok()?.modified().ok();
+    let mut others: Vec<(SystemTime, PathBuf)> =
+        others.into_iter().filter_map(|path| Some((used(&path)?, path))).collect();
     others.sort_by_key(|(used, _)| Reverse(*used));
 
     let (mut kept, mut freed) = (0, 0);
     for (used, path) in others {
         let bytes = size(&path);
-        let wanted = is_reachable(root, &path) && kept + bytes.max(SMALLEST) <= limit;
+        let wanted = is_reachable(&path) && kept + bytes.max(SMALLEST) <= limit;
         let young = used.elapsed().is_ok_and(|age| age < grace);
         if !wanted && !young && remove_unless_held(&path)? {
             freed += bytes;
@@ -46,23 +49,37 @@ pub fn trim(root: &Path, limit: u64, grace: Duration) -> Result<u64> {
             kept += bytes.max(SMALLEST);
         }
     }
-    links.iter().filter(|link| !link.exists()).for_each(|link| _ = fs::remove_file(link));
+    let is_broken = |pointer: &&PathBuf| !published(pointer).is_some_and(|home| home.exists());
+    pointers.iter().filter(is_broken).for_each(|pointer| _ = fs::remove_file(pointer));
     Ok(freed)
 }
 
-fn is_reachable(root: &Path, folder: &Path) -> bool {
+/// The folder that a key's file names.
+pub fn published(pointer: &Path) -> Option<PathBuf> {
+    let name = fs::read_to_string(pointer).ok()?;
+    name.starts_with(pointer.file_name()?.to_str()?).then(|| pointer.with_file_name(name))
+}
+
+fn is_reachable(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let linked =
-        |(key, _)| fs::read_link(root.join(key)).is_ok_and(|target| target == Path::new(&*name));
-    name.ends_with(LASTING) || name.split_once('-').is_some_and(linked)
+    let is_published =
+        |(key, _)| published(&folder.with_file_name(key)).is_some_and(|it| it == folder);
+    name.ends_with(LASTING) || name.split_once('-').is_some_and(is_published)
+}
+
+fn lock_of(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(LOCK) } else { path.into() }
 }
 
 fn remove_unless_held(path: &Path) -> Result<bool> {
-    let Ok(lock) = File::open(path) else { return Ok(false) };
-    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+    let lock = File::open(lock_of(path));
+    if let Ok(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
         return Ok(false);
     }
-    match remove_tree(path) {
+    // Some file systems keep a folder for as long as a file that was in it is open.
+    let emptied = fs::remove_dir_all(path);
+    drop(lock);
+    match emptied.or_else(|_| remove_tree(path)) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
         _ => Ok(true),
     }

@@ -3,7 +3,6 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{IsTerminal, stdout};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -16,13 +15,12 @@ use super::flags::Output;
 use crate::commands::{self, GenOptions, StressOptions};
 use crate::model::{Event, Events, Exit};
 use crate::pipeline::{PRECOMPILE_FLAG, Request, precompile};
-use crate::sys::{self, HELPER_FLAG, serve};
+use crate::sys;
 use crate::ui::{Format, Ui, Verbosity};
 
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().collect();
     match &arguments[..] {
-        [_, flag, scratch] if flag == HELPER_FLAG => serve(Path::new(scratch)),
         // Nobody listens to this process.
         [_, flag, job] if flag == PRECOMPILE_FLAG => _ = precompile(&job.to_string_lossy()),
         _ => return ExitCode::from(execute(parse(arguments)) as u8),
@@ -44,9 +42,10 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 }
 
 fn execute(Cli { command, run, style }: Cli) -> Exit {
+    let has_colours = sys::terminal::enable_colours() && stdout().is_terminal();
     colored::control::set_override(match style.color {
         ColorChoice::Auto => {
-            stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            has_colours && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         }
         choice => choice == ColorChoice::Always,
     });

@@ -18,6 +18,7 @@ use crate::model::{
 };
 use crate::pipeline::{Pipeline, Request};
 use crate::search::invalid_inputs;
+use crate::sys::files::RealPath;
 
 const LARGEST_CASE: u64 = 1024 * MIB;
 
@@ -129,7 +130,7 @@ pub fn add(
 }
 
 fn is_same_input(a: &Case, b: &Case) -> bool {
-    let real = |case: &Case| case.input.path().map(|path| path.canonicalize().ok());
+    let real = |case: &Case| case.input.path().map(|path| path.real_path().ok());
     real(a) == real(b)
 }
 
@@ -180,7 +181,7 @@ fn spool(stream: impl Read) -> Result<Content> {
 /// Beside the sources of several problems, a case is told by the name of its own.
 fn usual_stem(problem: &Problem) -> &str {
     let name = problem.name.to_lowercase();
-    let by_name = problem.tests.canonicalize().ok() == problem.folder.canonicalize().ok()
+    let by_name = problem.tests.real_path().ok() == problem.folder.real_path().ok()
         && problem.cases.iter().all(|case| case.name.to_lowercase().starts_with(&name));
     if by_name && !problem.cases.is_empty() { &problem.name } else { "test" }
 }

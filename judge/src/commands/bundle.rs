@@ -13,6 +13,7 @@ use crate::load::TargetKind;
 use crate::model::text::visible_line;
 use crate::model::{Event, Events, Exit, Judgement, OrUsage, Problem, Program, Verdict, usage};
 use crate::pipeline::{Pipeline, Prepared, Request};
+use crate::sys::files::RealPath;
 use crate::sys::store::{self, Replace};
 
 /// The largest source that Codeforces takes.
@@ -30,7 +31,7 @@ pub fn bundle(
     let prepared = pipeline.prepare(pipeline.target()?)?;
     let task = choose(&prepared)?;
     output.map_or(Ok(()), |file| {
-        ensure_replaceable(file, &[task.solution.program.path.canonicalize()?])
+        ensure_replaceable(file, &[task.solution.program.path.real_path()?])
     })?;
 
     let Checked { bundle, judgement, differs } = check(&pipeline.engine.without_cases(), &task)?;
@@ -172,7 +173,7 @@ fn judge_alone(engine: &Engine, task: &Task, bundle: &Bundle) -> Result<Judgemen
 }
 
 fn ensure_replaceable(file: &Path, sources: &[PathBuf]) -> Result<()> {
-    if file.canonicalize().is_ok_and(|real| sources.contains(&real)) {
+    if file.real_path().is_ok_and(|real| sources.contains(&real)) {
         return Err(usage!("{} is a source of this bundle; name another file", file.display()));
     }
     store::check(file, EARLIER_BUNDLE)

@@ -48,7 +48,7 @@ pub fn doctor(request: &Request, events: &Events) -> Result<()> {
     events.send(Event::Machine(&Machine {
         languages,
         full_isolation: sys::FULL_ISOLATION,
-        limit_gaps: sys::LIMIT_GAPS.into(),
+        limit_gaps: sys::limit_gaps(),
         isolation_gaps: sys::isolation_gaps(),
         cache: format!(
             "{} of {} in {}",

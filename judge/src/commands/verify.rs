@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::pipeline::{Pipeline, Prepared, Request};
 use crate::search::invalid_inputs;
+use crate::sys::files::RealPath;
 
 pub fn verify(request: &Request, events: &Events) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
@@ -55,7 +56,7 @@ fn tasks(Prepared { target, setup, labelled, derivation, known, .. }: &Prepared)
         ..Task::new(problem, solution, Setup { mode: Mode::Verify(margin), ..setup.clone() })
     };
     let with_label = |named: &Solution| {
-        let real = |solution: &Solution| solution.program.path.canonicalize().ok();
+        let real = |solution: &Solution| solution.program.path.real_path().ok();
         task(labelled.iter().find(|other| real(other) == real(named)).unwrap_or(named))
     };
     match target.kind {

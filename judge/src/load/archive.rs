@@ -12,7 +12,7 @@ use super::files::visible_entries;
 use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
 use crate::model::text::{size, visible_line};
-use crate::sys::files::{make_executable, symlink};
+use crate::sys::files::{RealPath, make_executable, symlink};
 
 const MOST_BYTES: u64 = 4096 * MIB;
 const MOST_ENTRIES: usize = 200_000;
@@ -20,7 +20,7 @@ const MOST_ENTRIES: usize = 200_000;
 /// The folder with the zip's contents. A top folder that holds everything is stepped into.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf> {
     ensure!(zip.is_file(), "{} is neither a folder nor a zip", zip.display());
-    let key = Key::new("zip").with_path(&zip.canonicalize()?).with_stamp(zip);
+    let key = Key::new("zip").with_path(&zip.real_path()?).with_stamp(zip);
     let entry = cache.obtain(&key, |folder| {
         extract(zip, folder).with_context(|| format!("cannot unpack {}", zip.display()))?;
         Ok(Made { record: (), inputs: Vec::new() })
@@ -52,6 +52,7 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
             shown(&name),
             size(MOST_BYTES)
         );
+
         let is_wanted = !entry.is_dir() && !name.iter().any(|part| part == "__MACOSX");
         names.extend(is_wanted.then_some((entry.is_symlink(), index, name)));
     }
@@ -79,9 +80,9 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
         };
         unpack_entry().with_context(|| shown(name))?;
     }
-    let root = folder.canonicalize()?;
+    let root = folder.real_path()?;
     for (_, _, name) in names.iter().filter(|(is_link, ..)| *is_link) {
-        if !folder.join(name).canonicalize().is_ok_and(|target| target.starts_with(&root)) {
+        if !folder.join(name).real_path().is_ok_and(|target| target.starts_with(&root)) {
             bail!("the link {} leads outside its folder, or nowhere", shown(name));
         }
     }

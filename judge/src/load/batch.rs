@@ -11,6 +11,7 @@ use super::files::{shorten, visible_entries};
 use super::program::solution;
 use crate::model::text::{count, visible_line};
 use crate::model::{Expectation, MIB, Problem, Program, Solution, Trust};
+use crate::sys::files::RealPath;
 
 const MOST_BYTES: u64 = 16 * MIB;
 const MOST_FILES: usize = 1000;
@@ -19,7 +20,7 @@ const MOST_FILES: usize = 1000;
 pub fn load(folder: &Path, problem: &mut Problem) -> Result<Vec<Solution>> {
     let folder: PathBuf = shorten(folder).components().collect();
     let jurys = jury_paths(problem);
-    let real_folder = folder.canonicalize()?;
+    let real_folder = folder.real_path()?;
     let mut entries = visible_entries(&folder)?;
     entries.retain(|path| {
         let name = path.file_name().unwrap_or_default();
@@ -60,7 +61,7 @@ fn jury_paths(problem: &Problem) -> Vec<PathBuf> {
         .map(|program| &*program.path)
         .chain(files)
         .chain([&*problem.tests]);
-    paths.flat_map(|path| path.canonicalize()).collect()
+    paths.flat_map(|path| path.real_path()).collect()
 }
 
 /// The permission alone says little: on a memory stick, every file has it.

@@ -8,6 +8,7 @@ use super::files::stem;
 use super::program::{program, solution, sources};
 use super::{CheckerChoice, Settings, roles};
 use crate::model::{Expectation, InputSources, Problem, Solution, Trust, Validator, Verdict};
+use crate::sys::files::RealPath;
 
 const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
 
@@ -38,10 +39,10 @@ pub fn load(
     };
 
     let jury: Vec<PathBuf> =
-        problem.rules.jury().iter().flat_map(|program| program.path.canonicalize()).collect();
+        problem.rules.jury().iter().flat_map(|program| program.path.real_path()).collect();
     let mut accepted = sources(&problem, folder)?;
     accepted.retain(|path| {
-        !ROLES.contains(&stem(path)) && !path.canonicalize().is_ok_and(|path| jury.contains(&path))
+        !ROLES.contains(&stem(path)) && !path.real_path().is_ok_and(|path| jury.contains(&path))
     });
     accepted.extend_from_slice(lone);
     accepted.sort_by_key(|path| {

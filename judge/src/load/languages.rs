@@ -8,12 +8,16 @@ use anyhow::{Result, ensure};
 use super::Settings;
 use crate::model::text::suggestion;
 use crate::model::{Language, Languages};
+use crate::sys::programs;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
 impl Settings {
     pub fn languages(&self) -> Result<Languages> {
         let mut tables: BTreeMap<String, toml::Table> = toml::from_str(BUILT_IN)?;
+        for (id, changes) in toml::from_str::<BTreeMap<_, toml::Table>>(programs::LANGUAGES)? {
+            tables.entry(id).or_default().extend(changes);
+        }
         let profile = Self::merge(&[&Self { profile: self.profile.clone(), ..Self::default() }])?;
         let mut unchanged = BTreeMap::new();
         for (id, changes) in &self.languages {

@@ -10,6 +10,7 @@ use super::package::Package;
 use super::{Settings, Workspace, contest, folder, formats};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::{Languages, OrUsage, Problem, Trust};
+use crate::sys::files::RealPath;
 
 pub struct Loader {
     /// The workspace that the user stands in.
@@ -97,8 +98,7 @@ impl Loader {
 
     /// The problem of a folder that is in no workspace.
     pub(super) fn in_folder(&self, path: &Path) -> Result<Problem> {
-        let name =
-            path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path.real_path()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut problem = folder::load(&name, path, &[], self.settings_in(path)?)?;
         self.add_cases(&mut problem, |problem| nearby::find(problem, &self.cache))?;
         Ok(problem)

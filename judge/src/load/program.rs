@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::files::visible_entries;
 use crate::build::is_class;
 use crate::model::{Expectation, Problem, Program, Solution, Trust};
+use crate::sys::files::RealPath;
 
 /// A source file, a folder of sources or an executable. One that is missing fails when it is built.
 /// Whatever lies in the problem's folder is trusted no more than the problem is.
@@ -30,8 +31,8 @@ pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
         }
     }
     // By its folder, because the file itself may be a link that leads out.
-    let above = std::path::absolute(path)?.with_file_name("").canonicalize().unwrap_or_default();
-    let trust = match problem.folder.canonicalize().is_ok_and(|folder| above.starts_with(folder)) {
+    let above = std::path::absolute(path)?.with_file_name("").real_path().unwrap_or_default();
+    let trust = match problem.folder.real_path().is_ok_and(|folder| above.starts_with(folder)) {
         true => problem.trust.clone(),
         false => Trust::Trusted,
     };

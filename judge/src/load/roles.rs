@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::files::{shorten, stem};
 use super::program::{program, solution, sources};
 use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
+use crate::sys::files::RealPath;
 
 /// From `--gen` and `--validator`.
 #[derive(Debug, Clone, Default)]
@@ -50,8 +51,7 @@ pub fn reference(
     tested: &Solution,
     flag: Option<&Path>,
 ) -> Result<Option<Solution>> {
-    let is_other =
-        |path: &Path| path.canonicalize().ok() != tested.program.path.canonicalize().ok();
+    let is_other = |path: &Path| path.real_path().ok() != tested.program.path.real_path().ok();
     match find(flag, problem, "brute")? {
         Some(path) if flag.is_some() || is_other(&path) => {
             solution(problem, &path).map(Some).or_usage()

@@ -17,6 +17,7 @@ use crate::model::{
     Comparison, JuryProgram, Language, Problem, Protocol, Signature, parse_size, parse_time,
 };
 use crate::sys::Isolation;
+use crate::sys::files::settings_folder;
 
 pub const PROFILES: [&str; 4] = ["codeforces", "atcoder", "kattis", "domjudge"];
 
@@ -70,8 +71,8 @@ impl FromStr for CheckerChoice {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is_path =
-            !text.starts_with("float:") && (text.contains(['.', '/']) || Path::new(text).is_file());
+        let is_path = !text.starts_with("float:")
+            && (text.contains(['.', '/', std::path::MAIN_SEPARATOR]) || Path::new(text).is_file());
         match text.parse() {
             Ok(comparison) => Ok(Self::Builtin(comparison)),
             Err(_) if is_path => Ok(Self::Program(text.into())),
@@ -86,7 +87,7 @@ impl Settings {
     pub fn user_file() -> Option<PathBuf> {
         let chosen =
             env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Some(chosen.or_else(|| Some(env::home_dir()?.join(".config")))?.join("judge/judge.toml"))
+        Some(chosen.or_else(settings_folder)?.join("judge/judge.toml"))
     }
 
     /// A missing file sets nothing. Paths in it start from its folder.

@@ -12,6 +12,7 @@ use super::program::solution;
 use super::{Loader, Workspace, batch, contest, folder};
 use crate::model::text::{suggestion, visible_line};
 use crate::model::{Expectation, OrUsage, Problem, Solution, Trust};
+use crate::sys::files::RealPath;
 
 /// A problem, and the solutions of it that were asked for.
 #[derive(Debug, Clone)]
@@ -103,11 +104,10 @@ impl Loader {
     fn word(&self, word: &str) -> Result<Vec<Result<Target>>> {
         let path = Path::new(word);
         let mut known = Vec::new();
-        if let Some(workspace) = self
-            .workspace
-            .as_ref()
-            .filter(|_| !word.contains('/') && (path.extension().is_none() || !path.exists()))
-        {
+        if let Some(workspace) = self.workspace.as_ref().filter(|_| {
+            !word.contains(std::path::is_separator)
+                && (path.extension().is_none() || !path.exists())
+        }) {
             match workspace.resolve(word, &self.languages)? {
                 Ok(name) => return Ok(vec![self.whole(workspace, &name)?]),
                 Err(names) => known.extend(names),
@@ -198,12 +198,10 @@ impl Loader {
 
     /// The package's solutions in `folder`, or else the folder as one solution.
     fn part(&self, package: &Package, folder: &Path) -> Result<Target> {
-        let (problem, real) = (self.package(package)?, folder.canonicalize()?);
+        let (problem, real) = (self.package(package)?, folder.real_path()?);
         let mut solutions = problem.solutions.clone();
         solutions.retain(|solution| {
-            parent(&solution.program.path)
-                .canonicalize()
-                .is_ok_and(|above| above.starts_with(&real))
+            parent(&solution.program.path).real_path().is_ok_and(|above| above.starts_with(&real))
         });
         if solutions.is_empty() {
             solutions.push(solution_in(&problem, folder)?);
@@ -219,13 +217,13 @@ fn whole(problem: Problem) -> Target {
 
 /// The solution at `path`. One that came with a package keeps its label.
 fn solution_in(problem: &Problem, path: &Path) -> Result<Solution> {
-    let real = path.canonicalize().ok().filter(|_| !problem.trust.is_trusted());
-    let is_same = |solution: &&Solution| solution.program.path.canonicalize().ok() == real;
+    let real = path.real_path().ok().filter(|_| !problem.trust.is_trusted());
+    let is_same = |solution: &&Solution| solution.program.path.real_path().ok() == real;
     let labelled = real.as_ref().and_then(|_| problem.solutions.iter().find(is_same));
     let Some(labelled) = labelled else {
         let mut solution = solution(problem, path)?;
         // No format keeps solutions at its top, but users do.
-        if parent(path).canonicalize().ok() == problem.folder.canonicalize().ok() {
+        if parent(path).real_path().ok() == problem.folder.real_path().ok() {
             solution.program.trust = Trust::Trusted;
         }
         return Ok(solution);

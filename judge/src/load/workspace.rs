@@ -9,6 +9,7 @@ use super::files::{same_name, visible_entries};
 use super::{Settings, formats};
 use crate::model::Languages;
 use crate::model::text::natural_order;
+use crate::sys::files::RealPath;
 
 #[derive(Debug, Clone)]
 pub struct Workspace {
@@ -18,7 +19,7 @@ pub struct Workspace {
 impl Workspace {
     /// The nearest folder from `start` upwards that holds `problems/`.
     pub fn around(start: &Path) -> Option<Self> {
-        let start = start.canonicalize().ok()?;
+        let start = start.real_path().ok()?;
         start
             .ancestors()
             .find(|folder| folder.join("problems").is_dir())
@@ -86,7 +87,7 @@ impl Workspace {
 
     /// The name of the problem whose sources or cases `path` is among.
     pub fn owner(&self, path: &Path) -> Option<String> {
-        let path = path.canonicalize().ok()?;
+        let path = path.real_path().ok()?;
         let inside =
             path.strip_prefix(self.problems()).or(path.strip_prefix(self.testdata())).ok()?;
         let first = Path::new(inside.iter().next()?);

@@ -74,6 +74,10 @@ impl Ending {
 impl std::fmt::Display for Ending {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(match *self {
+            // No program chooses such a code, and a system's codes are listed in hexadecimal.
+            Self::Exited(code) if code.unsigned_abs() > 0xFF_FFFF => {
+                return write!(formatter, "exited with code {code:#010X}");
+            }
             Self::Exited(code) => return write!(formatter, "exited with code {code}"),
             Self::Crashed(crash) => crash.description,
             Self::Stopped(Stop::Output) => "wrote too much",

@@ -1,7 +1,7 @@
 //! How a language is built and run. `load/languages.toml` has the values; docs/languages.md the keys.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use serde::de::Error;
@@ -162,7 +162,10 @@ impl TryFrom<String> for Words {
 
     fn try_from(text: String) -> Result<Self, String> {
         check_placeholders(&text)?;
-        shlex::split(&text).map(Self).ok_or_else(|| format!("`{text}` has an unclosed quote"))
+        // Where paths have backslashes, these escape nothing.
+        let words = shlex::split(&text.replace(MAIN_SEPARATOR, "\0"));
+        let words = words.ok_or_else(|| format!("`{text}` has an unclosed quote"))?;
+        Ok(Self(words.iter().map(|word| word.replace('\0', MAIN_SEPARATOR_STR)).collect()))
     }
 }
 

@@ -102,6 +102,11 @@ pub fn size(bytes: u64) -> String {
     format!("{} MB", (bytes as f64 / super::MIB as f64 * 10.0).round() / 10.0)
 }
 
+/// A path as the name of a case or a solution, which has `/` on every system.
+pub fn slashed(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,7 +10,7 @@ use crate::build::Builder;
 use crate::engine::{Engine, Task};
 use crate::load::{Loader, Target, TargetKind};
 use crate::model::{Events, Expectation, usage};
-use crate::sys::{Cancel, Isolation, isolation_gaps};
+use crate::sys::{Cancel, Isolation, isolation_gaps, shell};
 
 pub struct Pipeline<'a> {
     pub request: &'a Request,
@@ -56,7 +56,7 @@ impl<'a> Pipeline<'a> {
         };
         let command = (self.request.commands)().contains(&word).then_some("run");
         let words = ["judge"].into_iter().chain(command).chain([&*word]);
-        shlex::try_join(words.chain(self.request.flags.iter().map(String::as_str))).ok()
+        Some(shell::join(words.chain(self.request.flags.iter().map(String::as_str))))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::os::files::plain_newlines;
 use crate::model::text;
 
 #[derive(Debug)]
@@ -29,7 +30,7 @@ impl Excerpt {
     /// The text that is safe to print, and the raw one if it has escape sequences.
     pub fn into_texts(self) -> (String, Option<String>) {
         let gap = if self.cut { "\n…\n" } else { "" };
-        let bytes = [self.head, gap.into(), self.tail.into()].concat();
+        let bytes = plain_newlines([self.head, gap.into(), self.tail.into()].concat());
         let raw = bytes.contains(&0x1b).then(|| String::from_utf8_lossy(&bytes).into_owned());
         (text::visible(&bytes), raw)
     }

@@ -1,16 +1,28 @@
 //! Files and folders, where the standard library has no portable word.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 
 pub use super::os::files::{
-    cache_folder, free_space, is_executable, is_stdout, make_executable, open_plain,
-    path_from_bytes, read_at, symlink, write_all_at,
+    NULL_DEVICE, cache_folder, for_tools, free_space, is_executable, is_stdout, make_executable,
+    open_plain, path_from_bytes, patiently, read_at, settings_folder, symlink, write_all_at,
 };
 use super::os::files::{identity, unlock};
+
+pub trait RealPath {
+    /// Absolute and past all links. On Windows `canonicalize` gives `\\?\C:\…`, which compilers
+    /// refuse and which equals no other spelling of the path.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
 
 /// Changes with every write. It rests on the change time, which unlike the modification time
 /// cannot be set back.
@@ -43,10 +55,14 @@ pub fn remove_tree(path: &Path) -> io::Result<()> {
     if !path.symlink_metadata()?.is_dir() {
         return fs::remove_file(path);
     }
-    fs::remove_dir_all(path).or_else(|_| empty(path).and_then(|()| fs::remove_dir(path)))
+    fs::remove_dir_all(path)
+        .or_else(|_| empty(path).and_then(|()| patiently(|| fs::remove_dir(path))))
 }
 
 pub(super) fn empty(folder: &Path) -> io::Result<()> {
     let attempt = || fs::read_dir(folder)?.try_for_each(|entry| remove_tree(&entry?.path()));
-    attempt().or_else(|_| unlock(folder).and_then(|()| attempt()))
+    attempt().or_else(|_| {
+        _ = unlock(folder);
+        patiently(attempt)
+    })
 }

@@ -1,5 +1,6 @@
 //! Adds up the samples of a run, and tells when it has broken a limit.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::time::{Duration, Instant};
 
@@ -12,15 +13,29 @@ pub struct Meter {
     started: Instant,
     sampled: Instant,
     pub due: Instant,
-    pub last: Sample,
+    last: Sample,
+    /// The CPU time of each process that was ever seen. The system forgets that of a child whose
+    /// parent does not wait for it.
+    seen: HashMap<u32, Duration>,
+    pub cpu: Duration,
     pub peak: u64,
     idle: Duration,
 }
 
 impl Meter {
     pub fn new(started: Instant, tick: Duration) -> Self {
-        let (last, idle) = Default::default();
-        Self { tick, started, sampled: started, due: started + tick, last, peak: 0, idle }
+        let (last, seen, cpu, idle) = Default::default();
+        Self {
+            tick,
+            started,
+            sampled: started,
+            due: started + tick,
+            last,
+            seen,
+            cpu,
+            peak: 0,
+            idle,
+        }
     }
 
     /// Takes a sample, and returns the limit that the run has broken. `output` is the program's
@@ -29,10 +44,12 @@ impl Meter {
         &mut self,
         sample: impl FnOnce() -> Sample,
         plan: &Plan,
-        output: Option<&(File, u64)>,
+        output: Option<(&File, u64)>,
     ) -> Option<Stop> {
         let (limits, now) = (&plan.limits, Instant::now());
         let sample = sample();
+        self.seen.extend(sample.processes.iter().copied());
+        self.cpu = sample.cpu.max(self.seen.values().sum());
         // Memory counts once it is seen twice: a child that has yet to exec shows its parent's too.
         self.peak = self.peak.max(sample.memory.min(self.last.memory));
         if !sample.busy && !plan.interactive {
@@ -47,19 +64,20 @@ impl Meter {
 
         // Runtimes that ignore SIGXFSZ go on printing into a full file.
         let overflows =
-            |(file, limit): &(File, u64)| file.metadata().is_ok_and(|file| file.len() > *limit);
+            |(file, limit): (&File, u64)| file.metadata().is_ok_and(|file| file.len() > limit);
         // The last resort, for a run that is stuck in the kernel and so never looks idle.
         let stuck = now - self.started > 50 * limits.patience();
         let breaches = [
             (output.is_some_and(overflows), Stop::Output),
             (self.peak > limits.memory_cutoff(), Stop::Memory),
-            (self.last.cpu > limits.time_cutoff(), Stop::Time),
+            (self.cpu > limits.time_cutoff(), Stop::Time),
             (self.idle > limits.patience() || stuck, Stop::Idle),
         ];
         breaches.into_iter().find_map(|(broken, reason)| broken.then_some(reason))
     }
 
     /// The last sample is up to a tick old, and a runaway recursion has gone on since.
+    #[cfg_attr(windows, expect(dead_code, reason = "an overflow has a status of its own"))]
     pub fn final_stack(&self, peak: u64) -> Option<u64> {
         let was_mostly_stack = |stack| stack > MIB && 2 * stack >= self.peak.max(self.last.memory);
         self.last.stack.map(|stack| if was_mostly_stack(stack) { stack.max(peak) } else { stack })

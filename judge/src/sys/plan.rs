@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sandbox;
+use super::{Sandbox, os};
 use crate::model::Limits;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,21 +21,23 @@ pub struct Plan {
     pub interactive: bool,
     /// Bytes kept at each end of stderr.
     pub stderr_kept: usize,
+    /// A run that fails while one of these is missing is an error, and no fault of the program.
+    pub needs: Vec<PathBuf>,
     pub sandbox: Option<Sandbox>,
 }
 
 impl Plan {
     /// A plan with a clean environment and no isolation.
     pub fn new(command: Vec<String>, limits: Limits) -> Self {
-        let environment = [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
         Self {
             command,
-            environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
+            environment: os::programs::clean_environment(),
             folder: None,
             limits,
             interactive: false,
             // Enough for a stack trace's first and last lines.
             stderr_kept: 4096,
+            needs: Vec::new(),
             sandbox: None,
         }
     }

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 /// All its processes, at one moment.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Default)]
 pub struct Sample {
     pub cpu: Duration,
+    /// The id of each, and the CPU time of that process alone.
+    pub processes: Vec<(u32, Duration)>,
     pub memory: u64,
     /// The largest main-thread stack, where the system tells.
     pub stack: Option<u64>,

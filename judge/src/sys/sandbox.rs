@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::sys::files::RealPath;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
@@ -46,11 +48,10 @@ pub struct Sandbox {
 impl Sandbox {
     /// May read the system and `readable`, except for the `hidden` folders inside them.
     pub fn new(readable: &[PathBuf], hidden: &[PathBuf]) -> Self {
-        let hidden: Vec<PathBuf> =
-            hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let hidden: Vec<PathBuf> = hidden.iter().filter_map(|path| path.real_path().ok()).collect();
         let mut read = Vec::new();
         for path in SYSTEM.iter().map(Path::new).chain(readable.iter().map(PathBuf::as_path)) {
-            if let Ok(path) = path.canonicalize()
+            if let Ok(path) = path.real_path()
                 && !read.iter().any(|open: &PathBuf| path.starts_with(open))
             {
                 expose(path, &hidden, &mut read);

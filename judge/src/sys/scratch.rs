@@ -1,8 +1,8 @@
 //! The folder in which a program runs.
 
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use anyhow::{Context, Result};
 
@@ -31,8 +31,8 @@ impl Scratch {
     /// A file with no name, for up to `size` bytes.
     pub fn spool(&self, size: u64) -> Result<File> {
         let in_memory = (size <= IN_MEMORY).then(os::memory_file).flatten();
-        (in_memory.map_or_else(|| tempfile::tempfile_in(&self.0), Ok))
-            .with_context(|| format!("cannot make a file in {}", self.0.display()))
+        (in_memory.map_or_else(tempfile::tempfile, Ok))
+            .with_context(|| format!("cannot make a file in {}", env::temp_dir().display()))
     }
 
     pub fn clear(&self) -> Result<()> {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::terminal::hold_interrupts;
 use crate::model::OrUsage;
+use crate::sys::files::RealPath;
 
 /// How much of a file is read to tell whose it is.
 const HEAD: u64 = 4096;
@@ -85,7 +86,7 @@ fn destination(path: &Path, replace: Replace) -> Result<Option<PathBuf>> {
                 head.is_empty() || is_ours(&head),
                 "it exists, and is not an earlier {kind}; remove it or name another file"
             );
-            Ok(Some(path.canonicalize()?))
+            Ok(Some(path.real_path()?))
         }
     }
 }

@@ -62,7 +62,7 @@ pub fn paint(verdict: Verdict, text: &str) -> ColoredString {
 /// editor can still open them.
 pub fn with_short_paths(text: &str) -> String {
     match std::env::current_dir() {
-        Ok(here) if here.parent().is_some() => text.replace(&format!("{}/", here.display()), ""),
+        Ok(here) if here.parent().is_some() => text.replace(&*here.join("").to_string_lossy(), ""),
         _ => text.to_owned(),
     }
 }

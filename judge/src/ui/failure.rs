@@ -42,7 +42,7 @@ pub fn describe(case: &CaseResult, again: Option<&str>) -> Vec<String> {
     }
     lines.extend(sections.concat());
     if let Some(command) = again.filter(|_| case.verdict.is_failure()) {
-        let name = shlex::try_quote(&case.name).unwrap_or_default();
+        let name = crate::sys::shell::quote(&case.name);
         let glue = if case.name.starts_with('-') { '=' } else { ' ' };
         lines.push(format!(
             "      {} {}",

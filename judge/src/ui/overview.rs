@@ -50,6 +50,7 @@ pub fn machine(
     };
     let isolation = match isolation_gaps[..] {
         [] => full_isolation,
+        _ if full_isolation.is_empty() => "none: only a scratch folder and a clean environment",
         _ => "partial: a scratch folder and a clean environment",
     };
     let limited = "CPU time, idle time, memory, stack and output, for all threads and children";

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::model::Event;
 use crate::model::text::visible_line;
+use crate::sys::terminal::has_symbols;
 
 pub struct Progress {
     is_wanted: bool,
@@ -66,9 +67,11 @@ impl Progress {
 }
 
 fn start(bar: ProgressBar, template: &str) -> ProgressBar {
-    bar.set_style(
-        ProgressStyle::with_template(template).unwrap_or(bar.style()).progress_chars("━━─"),
-    );
+    let style = ProgressStyle::with_template(template).unwrap_or(bar.style());
+    bar.set_style(match has_symbols() {
+        true => style.progress_chars("━━─"),
+        false => style.progress_chars("==-").tick_chars(r"|/-\ "),
+    });
     bar.enable_steady_tick(Duration::from_millis(100));
     bar.with_finish(ProgressFinish::AndClear)
 }

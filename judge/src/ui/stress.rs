@@ -19,10 +19,9 @@ pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity)
         lines.extend(match &stress.saved {
             Some(path) if found.has_answer => labelled("saved", &format!("{path} and its .out")),
             Some(path) => labelled("saved", &format!("{path}, with no answer")),
-            None => labelled(
-                "keep",
-                &format!("add --save {}", shlex::try_quote(&stress.tests).unwrap_or_default()),
-            ),
+            None => {
+                labelled("keep", &format!("add --save {}", crate::sys::shell::quote(&stress.tests)))
+            }
         });
     }
     if let Some([slowest, hungriest]) = &stress.peaks {

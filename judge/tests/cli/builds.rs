@@ -160,8 +160,8 @@ fn the_cache_keeps_to_its_limit() {
         project.0.file("sol.c", format!("char big[2 << 20] = {{{version}, 1}};\nint main() {{}}"));
         project.judge("sol.c --json").gets("WA");
         // Entries that were used this very second are spared.
-        for entry in fs::read_dir(project.0.path("cache/judge-cache-1")).unwrap().flatten() {
-            File::open(entry.path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        for lock in project.cached(".lock") {
+            File::open(lock).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         }
     }
     assert_eq!(project.cached("main").len(), 1);

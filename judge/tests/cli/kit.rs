@@ -83,7 +83,7 @@ pub struct Dir {
 impl Dir {
     fn without_settings() -> Self {
         let home = TempDir::new().unwrap();
-        let root = home.path().canonicalize().unwrap().join("work");
+        let root = dunce::canonicalize(home.path()).unwrap().join("work");
         fs::create_dir(&root).unwrap();
         Self { home, root }
     }

@@ -1,5 +1,9 @@
 //! Drives the binary as its users do, with real compilers and processes. These are modules of one
 //! test program, because each further one would have to be linked.
+//!
+//! They use shell scripts, links and signals. `tests/systems` holds those that Windows can run too.
+#![cfg(unix)]
+#![allow(clippy::disallowed_methods)]
 
 mod background;
 mod kit;

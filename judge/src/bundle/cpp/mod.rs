@@ -19,6 +19,7 @@ use self::unused::Unused;
 use super::licence;
 use super::output::{Bundle, Keep};
 use super::sources::Sources;
+use crate::sys::files::RealPath;
 
 /// GCC's limit.
 const MAX_DEPTH: usize = 200;
@@ -69,7 +70,7 @@ impl<'a> Paster<'a> {
     }
 
     fn paste(&mut self, file: &Path, depth: usize) -> Result<()> {
-        let real = file.canonicalize();
+        let real = file.real_path();
         let real = real.with_context(|| format!("cannot read {}", file.display()))?;
         ensure!(
             depth < MAX_DEPTH,

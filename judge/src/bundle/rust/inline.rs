@@ -16,6 +16,7 @@ use super::edit::{Edits, Span, span};
 use super::tokens::{Token, is_macro_call, near, parse};
 use crate::bundle::cargo::Library;
 use crate::bundle::sources::Sources;
+use crate::sys::files::RealPath;
 
 /// `library` is the crate that `root` opens, or `None` for the solution.
 pub fn inline(root: &Path, library: Option<&Library>, sources: &mut Sources) -> Result<String> {
@@ -74,7 +75,7 @@ impl Inliner<'_> {
         if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
             text = &text[text.find('\n').unwrap_or(text.len())..];
         }
-        let real = file.canonicalize()?;
+        let real = file.real_path()?;
         let shown = file.display();
         ensure!(!self.open.contains(&real), "{shown} includes itself");
         let located = |error: syn::Error| anyhow!("{shown}:{}: {error}", error.span().start().line);

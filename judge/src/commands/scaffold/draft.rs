@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use crate::load::{Loader, Settings, Workspace, same_name, visible_entries};
 use crate::model::text::visible_line;
 use crate::model::{Language, OrUsage, usage};
+use crate::sys::files::RealPath;
 use crate::sys::store::{self, Replace};
 
 /// Our templates, by extension.
@@ -40,7 +41,7 @@ pub fn workspace(loader: &Loader) -> Result<Workspace> {
         return Ok(workspace.clone());
     }
     fs::create_dir_all("problems").context("cannot make the folder problems/ here").or_usage()?;
-    Ok(Workspace { root: Path::new(".").canonicalize()? })
+    Ok(Workspace { root: Path::new(".").real_path()? })
 }
 
 /// A problem that is ready to be written.

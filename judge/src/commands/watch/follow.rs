@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::load::{Loader, Target, TargetKind, Workspace, visible_entries};
 use crate::model::{Languages, usage};
-use crate::sys::files::{Stamp, stamp};
+use crate::sys::files::{RealPath, Stamp, stamp};
 
 pub struct Follower {
     workspace: Workspace,
@@ -67,7 +67,7 @@ impl Follower {
         })?;
         let name =
             self.workspace.owner(latest).ok_or_else(|| usage!("{} is gone", latest.display()))?;
-        let is_latest = |path: &Path| path.canonicalize().ok() == latest.canonicalize().ok();
+        let is_latest = |path: &Path| path.real_path().ok() == latest.real_path().ok();
         let whole = loader.target(Some(&name))?;
         let saved =
             whole.problem.solutions.iter().find(|solution| is_latest(&solution.program.path));

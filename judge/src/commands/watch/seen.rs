@@ -8,7 +8,7 @@ use crate::cache::Dependencies;
 use crate::load::{Target, visible_entries};
 use crate::model::Problem;
 use crate::pipeline::dependencies;
-use crate::sys::files::stamp;
+use crate::sys::files::{RealPath, stamp};
 
 /// Files are dated by a clock that may lag by this much.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
@@ -71,7 +71,7 @@ impl Seen {
 /// Those that hold `files` or what they link to, and those where a new case could appear. One that
 /// is not there yet is stood in for by the nearest that is.
 fn folders(files: &Dependencies, problem: &Problem) -> Dependencies {
-    let linked = files.paths().filter(|path| path.is_symlink()).flat_map(Path::canonicalize);
+    let linked = files.paths().filter(|path| path.is_symlink()).flat_map(Path::real_path);
     let all = files.paths().flat_map(path::absolute).chain(linked);
     let mut folders: BTreeSet<PathBuf> =
         all.filter_map(|path| Some(path.parent()?.into())).collect();
@@ -80,7 +80,7 @@ fn folders(files: &Dependencies, problem: &Problem) -> Dependencies {
         folders.insert(place);
     }
     let existing =
-        |folder: &PathBuf| folder.ancestors().find(|path| path.is_dir())?.canonicalize().ok();
+        |folder: &PathBuf| folder.ancestors().find(|path| path.is_dir())?.real_path().ok();
     let mut found = Dependencies::default();
     folders.iter().filter_map(existing).for_each(|folder| found.add_file(&folder));
     found

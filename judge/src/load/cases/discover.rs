@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::pairing::{self, Pairing};
 use crate::cache::Cache;
 use crate::load::{archive, is_litter};
-use crate::model::text::{natural_order, suggestion, visible_line};
+use crate::model::text::{natural_order, slashed, suggestion, visible_line};
 use crate::model::{Case, Data, Problem, usage};
 
 /// More than this is a wrong folder, or links that multiply.
@@ -68,10 +68,8 @@ pub fn among<'a>(
         }
     }
 
-    let names: Vec<_> = paths
-        .iter()
-        .map(|path| path.strip_prefix(root).unwrap_or(path).to_string_lossy())
-        .collect();
+    let names: Vec<_> =
+        paths.iter().map(|path| slashed(path.strip_prefix(root).unwrap_or(path))).collect();
     let mut pairings = pairing::pair(&names);
     if pairings.iter().any(|pairing| preferred(&pairing.name)) {
         pairings.retain(|Pairing { name, .. }| preferred(name) || is_numbered(name));

@@ -11,6 +11,7 @@ use crate::load::Workspace;
 use crate::load::files::{same_name, shorten, visible_entries};
 use crate::model::text::natural_order;
 use crate::model::{Case, Problem};
+use crate::sys::files::RealPath;
 
 const USUAL: [&str; 10] = [
     "tests",
@@ -61,7 +62,7 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
     let mut found =
         vec![(shorten(&folder), among(&folder, beside, &|case| belongs_to(case, &name))?)];
     // A workspace's `testdata/` holds other problems' cases.
-    for place in usual.iter().filter(|place| place.canonicalize().ok() != testdata) {
+    for place in usual.iter().filter(|place| place.real_path().ok() != testdata) {
         found.push((shorten(place), discover(&shorten(place), problem, cache)?));
     }
     found.retain(|(_, cases)| !cases.is_empty());

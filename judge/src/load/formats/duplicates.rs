@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use crate::cache::Key;
 use crate::model::{Case, Data};
+use crate::sys::files::RealPath;
 
 pub fn unify(cases: &mut [Case]) {
     let mut by_size: HashMap<u64, Vec<&mut PathBuf>> = HashMap::new();
@@ -20,7 +21,7 @@ pub fn unify(cases: &mut [Case]) {
     }
     for mut paths in by_size.into_values() {
         // Links first, because telling those apart reads nothing.
-        merge(&mut paths, |path| path.canonicalize().ok());
+        merge(&mut paths, |path| path.real_path().ok());
         merge(&mut paths, |path| Some(Key::new("text").with_contents(path).ok()?.name()));
     }
 }

@@ -11,12 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
+use crate::sys::files::RealPath;
+
 /// More than this are links that multiply.
 const MOST_FILES: usize = 1_000_000;
 
 /// Checks the links in and below `parts` of the package. Returns where those that leave it lead.
 pub fn vet(root: &Path, parts: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let root = root.canonicalize()?;
+    let root = root.real_path()?;
     let contest = contest_of(&root);
     let mut outside = Vec::new();
     let walks = parts.iter().flat_map(|part| WalkDir::new(part).follow_links(true));
@@ -31,7 +33,7 @@ pub fn vet(root: &Path, parts: &[PathBuf]) -> Result<Vec<PathBuf>> {
             },
         };
         let (path, is_link) = (entry.path(), entry.path_is_symlink());
-        let Some(target) = is_link.then(|| path.canonicalize().ok()).flatten() else { continue };
+        let Some(target) = is_link.then(|| path.real_path().ok()).flatten() else { continue };
         if !target.starts_with(&root) {
             let is_open = target.strip_prefix(contest).is_ok_and(|rest| {
                 !rest.as_os_str().is_empty()
@@ -56,7 +58,7 @@ fn is_header(path: &Path) -> bool {
 
 /// The user's home is no contest, and neither is anything above it.
 fn contest_of(root: &Path) -> &Path {
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or("/".into());
+    let home = env::home_dir().and_then(|home| home.real_path().ok()).unwrap_or("/".into());
     let above = || root.ancestors().take_while(|folder| !home.starts_with(folder));
     above().find(|folder| folder.join(".git").exists()).or(above().nth(1)).unwrap_or(root)
 }

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::files::read_tidy;
+use crate::model::text::slashed;
+use crate::sys::files::RealPath;
 
 /// Tells whether a folder or a zip holds a file, or with a last `/` a folder, of that name.
 pub type Holds<'a> = &'a dyn Fn(&str) -> bool;
@@ -22,7 +24,7 @@ pub struct Package {
 
 impl Package {
     pub fn name(&self) -> String {
-        let path = self.shown.canonicalize().unwrap_or_else(|_| self.shown.clone());
+        let path = self.shown.real_path().unwrap_or_else(|_| self.shown.clone());
         let name = if path.is_file() { path.file_stem() } else { path.file_name() };
         name.unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -30,11 +32,11 @@ impl Package {
     /// The name of one of its files in reports.
     pub fn label(&self, path: &Path) -> String {
         let whole = self.shown.join(path.strip_prefix(&self.root).unwrap_or(path));
-        whole.strip_prefix(".").unwrap_or(&whole).display().to_string()
+        slashed(whole.strip_prefix(".").unwrap_or(&whole))
     }
 
     pub fn relative(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+        slashed(path.strip_prefix(&self.root).unwrap_or(path))
     }
 }
 

@@ -19,9 +19,12 @@ pub use tree::{activity, kill_children, sample};
 
 pub const TICK: Duration = Duration::from_millis(10);
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
-pub const LIMIT_GAPS: &[&str] = &[];
 pub const FULL_ISOLATION: &str =
     "files and signals (Landlock), network and other processes (seccomp)";
+
+pub fn limit_gaps() -> Vec<&'static str> {
+    Vec::new()
+}
 
 /// What this kernel cannot stop an isolated program from doing.
 pub fn isolation_gaps() -> Vec<&'static str> {

@@ -16,9 +16,9 @@ pub fn sample(helper: Pid) -> Sample {
     for &id in &processes {
         let folder = folder(id);
         // User and system time, of the process and of the children that it has reaped.
-        let ticks: u64 =
-            stat(&folder).iter().skip(11).take(4).flat_map(|field| field.parse::<u64>()).sum();
+        let ticks: u64 = stat(&folder).iter().skip(11).flat_map(|field| field.parse::<u64>()).sum();
         sample.cpu += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+        sample.processes.extend(own_time(id).map(|time| (id.as_raw_pid() as u32, time)));
         let status = read(&folder, "status");
         // Forked processes share pages. Their proportional sizes count each page once.
         let share = (processes.len() > 1).then(|| bytes(&read(&folder, "smaps_rollup"), "Pss:"));
@@ -27,6 +27,18 @@ pub fn sample(helper: Pid) -> Sample {
         sample.busy = sample.busy || threads(id).any(|thread| is_busy(&thread));
     }
     sample
+}
+
+/// To the nanosecond: whole ticks would lose most of a short-lived child's time.
+fn own_time(id: Pid) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: `timespec` is plain integers, and both pointers are to live locals.
+    unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        let is_read = libc::clock_getcpuclockid(id.as_raw_pid(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
 }
 
 pub fn activity(helper: Pid) -> Activity {

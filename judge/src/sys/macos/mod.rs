@@ -22,10 +22,13 @@ use super::sample::{Activity, Sample};
 pub const TICK: Duration = Duration::from_millis(40);
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 pub const FULL_ISOLATION: &str = "";
-pub const LIMIT_GAPS: &[&str] = &[
-    "a child that leaves its process group and its parent is neither counted nor killed",
-    "macOS may cap the stack near 64 MB",
-];
+
+pub fn limit_gaps() -> Vec<&'static str> {
+    vec![
+        "a child that leaves its process group and its parent is neither counted nor killed",
+        "the stack is 512 MB for C, C++ and Rust whatever the limit, and up to 64 MB for the rest",
+    ]
+}
 
 pub fn isolation_gaps() -> Vec<&'static str> {
     vec!["only Linux can keep programs from your files, your processes and the network"]
@@ -71,12 +74,13 @@ impl Launcher {
 }
 
 pub fn sample(helper: Pid) -> Sample {
-    descendants(helper).iter().fold(Sample::default(), |sum, process| Sample {
-        cpu: sum.cpu + process.cpu,
-        memory: sum.memory + process.memory,
-        stack: None,
-        busy: sum.busy || process.busy,
-    })
+    let all = descendants(helper);
+    Sample {
+        processes: all.iter().map(|process| (process.id as u32, process.cpu)).collect(),
+        memory: all.iter().map(|process| process.memory).sum(),
+        busy: all.iter().any(|process| process.busy),
+        ..Sample::default()
+    }
 }
 
 pub fn activity(helper: Pid) -> Activity {

@@ -11,6 +11,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustix::fs::{Mode, OFlags};
 
+pub const NULL_DEVICE: &str = "/dev/null";
+
 /// Opens a file that a program made. A link could lead out of its isolation, and a pipe could
 /// block us, so only a plain file will do.
 pub fn open_plain(path: &Path) -> Option<File> {
@@ -54,10 +56,29 @@ pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
     OsString::from_vec(bytes).into()
 }
 
+/// The spelling of a path that every compiler can open.
+pub fn for_tools(path: PathBuf) -> PathBuf {
+    path
+}
+
+/// Programs end their lines here as they do on an online judge.
+pub fn restore_line_feeds(_output: &File) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn plain_newlines(bytes: Vec<u8>) -> Vec<u8> {
+    bytes
+}
+
 /// Where this user's programs keep their caches.
 pub fn cache_folder() -> Option<PathBuf> {
     let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
     Some(std::env::home_dir()?.join(usual))
+}
+
+/// Where this user's programs keep their settings.
+pub fn settings_folder() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".config"))
 }
 
 /// A file's number, its size and its change time.
@@ -73,4 +94,9 @@ pub fn private_folder(prefix: &str) -> io::Result<tempfile::TempDir> {
 
 pub fn unlock(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
+
+/// An open file is no obstacle here, so once is enough.
+pub fn patiently<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    action()
 }

@@ -1,5 +1,6 @@
 //! The helper process: set up once, then serve requests until the judge hangs up.
 
+use std::fs::File;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -10,7 +11,7 @@ use rustix::process::Resource;
 
 use super::limits::set_limit;
 use super::signals;
-use super::supervise::supervise;
+use super::watch::watch;
 use super::wire::{self, Reply, Request};
 use crate::model::Execution;
 use crate::sys::Plan;
@@ -42,7 +43,7 @@ fn answer_requests(socket: &UnixStream, mut plan: Plan, scratch: &Path) -> io::R
         };
         let reply: Reply =
             launcher.as_mut().map_err(|reason| reason.clone()).and_then(|launcher| {
-                run(socket, &plan, launcher, &arguments, streams, output_limit)
+                run(socket, &plan, scratch, launcher, &arguments, streams, output_limit)
                     .map_err(|error| format!("cannot run {}: {error:#}", plan.command[0]))
             });
         wire::send(socket, &reply, &[])?;
@@ -66,6 +67,7 @@ fn prepare(plan: &mut Plan, scratch: &Path) -> Result<Launcher> {
 fn run(
     socket: &UnixStream,
     plan: &Plan,
+    scratch: &Path,
     launcher: &mut Launcher,
     arguments: &[String],
     streams: Vec<OwnedFd>,
@@ -75,7 +77,7 @@ fn run(
     set_limit(Resource::Fsize, output_limit.saturating_add(1))?;
     let (stderr, stderr_writer) = io::pipe()?;
     // A copy of a pipe would hide from its reader that the program has closed it.
-    let measured = (!plan.interactive).then(|| stdout.try_clone()).transpose()?;
+    let measured = (!plan.interactive).then(|| stdout.try_clone().map(File::from)).transpose()?;
     let child =
         launcher.spawn(arguments, [stdin, stdout, stderr_writer.into()]).map_err(|error| {
             match error.kind() {
@@ -85,5 +87,7 @@ fn run(
                 _ => error.into(),
             }
         })?;
-    Ok(supervise(&child, plan, socket, stderr, measured.map(|file| (file.into(), output_limit))))
+    let run =
+        watch(&child, plan, socket, stderr, measured.as_ref().map(|file| (file, output_limit)));
+    Ok(run)
 }

@@ -1,6 +1,6 @@
 //! What Linux and macOS share.
 //!
-//! A [`Runner`] re-executes this binary as a *helper*: a small, single-threaded process that sets
+//! A [`Supervisor`] re-executes this binary as a *helper*: a small, single-threaded process that sets
 //! the limits and the isolation up once, and then starts the program as often as it is asked to.
 //! A helper does what the judge itself cannot:
 //!
@@ -17,13 +17,15 @@ pub mod files;
 mod helper;
 mod limits;
 pub mod pipes;
-mod runner;
+pub mod programs;
 pub mod signals;
-mod supervise;
+mod start;
+mod supervisor;
 pub mod terminal;
+mod watch;
 mod wire;
 
-pub use super::kernel::{FULL_ISOLATION, LIMIT_GAPS, TICK, isolation_gaps, memory_file};
-pub use helper::{HELPER_FLAG, serve};
+pub use super::kernel::{FULL_ISOLATION, TICK, isolation_gaps, limit_gaps, memory_file};
 pub use limits::run_with_stack;
-pub use runner::Runner;
+pub use start::start;
+pub use supervisor::Supervisor;

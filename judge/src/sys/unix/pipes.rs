@@ -7,7 +7,8 @@ use std::os::fd::{AsFd, OwnedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{Runner, TICK};
+use super::TICK;
+use crate::sys::Runner;
 
 /// Our end, and the program's stdout.
 pub fn from_program() -> io::Result<(Source, File)> {
@@ -24,14 +25,14 @@ pub fn to_program() -> io::Result<(Sink, File)> {
 }
 
 /// Waits for up to a tick, until a run ends or a pipe is ready. Tells which runs have ended, and
-/// which sources can be read.
+/// which sources can be read. Each source is the stdout of the runner in the same place.
 pub fn wait(
     runners: [Option<&Runner>; 2],
     sources: [Option<&Source>; 2],
     sinks: [Option<&Sink>; 2],
 ) -> [[bool; 2]; 2] {
     let wanted = [
-        runners.map(|runner| Some(runner?.socket.as_fd())),
+        runners.map(|runner| Some(runner?.supervisor.socket.as_fd())),
         sources.map(|source| Some(source?.as_fd())),
     ];
     let readers = wanted.iter().flatten().flatten().map(|fd| PollFd::new(fd, PollFlags::IN));

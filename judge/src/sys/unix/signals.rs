@@ -47,3 +47,13 @@ pub fn unblock() {
         libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
     }
 }
+
+pub fn prepare() {
+    // SAFETY: the default action needs no handler, and a handler that does nothing is safe.
+    unsafe {
+        // While it is ignored, waiting for one child waits for all.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        // A write past `ulimit -f` then fails with an error, instead of ending the judge.
+        _ = signal_hook::low_level::register(libc::SIGXFSZ, || ());
+    }
+}

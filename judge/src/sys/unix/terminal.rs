@@ -15,3 +15,18 @@ pub fn on_interrupt(handler: fn()) -> io::Result<()> {
     // SAFETY: the handler keeps to calls that are safe in a signal handler.
     unsafe { signal_hook::low_level::register(libc::SIGINT, handler) }.map(drop)
 }
+
+/// Every terminal obeys escape sequences.
+pub fn enable_colours() -> bool {
+    true
+}
+
+/// Every terminal has lines and spinners in its font.
+pub fn has_symbols() -> bool {
+    true
+}
+
+pub fn quote(word: &str) -> String {
+    // Only a NUL cannot be quoted, and no argument or file name has one.
+    shlex::try_quote(word).unwrap_or_default().into()
+}

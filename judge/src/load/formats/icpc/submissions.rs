@@ -7,12 +7,13 @@ use anyhow::Result;
 use super::config::Config;
 use super::labels::Labels;
 use super::yaml::Yaml;
-use crate::build::{ENTRY_STEMS, on_path};
+use crate::build::ENTRY_STEMS;
 use crate::load::files::stem;
 use crate::load::package::Package;
 use crate::load::package::programs::Programs;
 use crate::load::visible_entries;
 use crate::model::{Driver, Expectation, Language, Problem, Solution};
+use crate::sys::programs;
 
 /// Our languages, by the format's codes for them where those differ.
 const CODES: [(&str, &str); 6] = [
@@ -37,7 +38,7 @@ pub fn prefer_pypy(problem: &mut Problem, chosen: Option<&str>) {
     if let (Some(python), Some(pypy)) = (python, pypy)
         && python < pypy
         && chosen != Some("python")
-        && all[pypy].tools.iter().any(|tool| on_path(tool).is_some())
+        && all[pypy].tools.iter().any(|tool| programs::find(tool).is_some())
     {
         all.swap(python, pypy);
     }
@@ -82,7 +83,7 @@ pub fn read(
     }
     let names: Vec<String> = paths
         .iter()
-        .map(|path| path.strip_prefix(&root).unwrap_or(path).display().to_string())
+        .map(|path| crate::model::text::slashed(path.strip_prefix(&root).unwrap_or(path)))
         .collect();
 
     let file = Yaml::read(&root.join("submissions.yaml"), |text| text)?;

@@ -19,12 +19,12 @@ use crate::sys::{Plan, kernel};
 /// Bytes per unit of `ru_maxrss`.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
-pub fn supervise(
+pub fn watch(
     child: &Child,
     plan: &Plan,
     judge: &UnixStream,
     stderr: PipeReader,
-    output: Option<(File, u64)>,
+    output: Option<(&File, u64)>,
 ) -> Execution {
     let mut meter = Meter::new(child.started, kernel::TICK);
     let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
@@ -49,7 +49,7 @@ pub fn supervise(
             stderr.read();
         }
         if Instant::now() >= meter.due
-            && let Some(breach) = meter.check(|| kernel::sample(getpid()), plan, output.as_ref())
+            && let Some(breach) = meter.check(|| kernel::sample(getpid()), plan, output)
         {
             break Some(breach);
         }
@@ -64,7 +64,7 @@ pub fn supervise(
             None if libc::WIFSIGNALED(status) => Ending::Exited(-libc::WTERMSIG(status)),
             None => Ending::Exited(libc::WEXITSTATUS(status)),
         },
-        cpu: cpu.max(meter.last.cpu),
+        cpu: cpu.max(meter.cpu),
         wall,
         memory: peak.max(meter.peak),
         stack: meter.final_stack(peak),
