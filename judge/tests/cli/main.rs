@@ -33,6 +33,7 @@ mod scoring;
 mod shipped;
 mod spec;
 mod stress;
+mod surroundings;
 mod topcoder;
 mod trust;
 mod usage;

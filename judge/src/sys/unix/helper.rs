@@ -10,9 +10,9 @@ use anyhow::{Context, Result, anyhow};
 use rustix::process::Resource;
 
 use super::limits::set_limit;
-use super::signals;
 use super::watch::watch;
 use super::wire::{self, Reply, Request};
+use super::{inherited, signals};
 use crate::model::Execution;
 use crate::sys::Plan;
 use crate::sys::files::remove_tree;
@@ -89,5 +89,6 @@ fn run(
         })?;
     let run =
         watch(&child, plan, socket, stderr, measured.as_ref().map(|file| (file, output_limit)));
+    inherited::check(&run, &plan.limits, output_limit, measured.as_ref(), scratch)?;
     Ok(run)
 }

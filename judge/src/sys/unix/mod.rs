@@ -15,6 +15,7 @@ pub mod background;
 pub mod child;
 pub mod files;
 mod helper;
+mod inherited;
 mod limits;
 pub mod pipes;
 pub mod programs;

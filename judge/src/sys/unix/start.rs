@@ -3,7 +3,7 @@
 use std::{env, process};
 
 use super::helper::{HELPER_FLAG, serve};
-use super::signals;
+use super::{inherited, signals};
 
 /// Undoes what the parent left that would change a verdict. In a helper, it never returns.
 pub fn start() {
@@ -14,5 +14,6 @@ pub fn start() {
         serve(scratch.as_ref());
         process::exit(0);
     }
+    inherited::lift_soft_limits();
     signals::prepare();
 }
