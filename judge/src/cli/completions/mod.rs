@@ -19,8 +19,12 @@ pub fn complete(shell: Shell, words: &[String]) -> String {
             Shell::Bash => include_str!("judge.bash"),
             Shell::Zsh => include_str!("judge.zsh"),
             Shell::Fish => include_str!("judge.fish"),
+            Shell::Powershell => include_str!("judge.ps1"),
         });
     };
+    // Windows PowerShell drops an empty argument, so its script adds a letter to the last.
+    let is_padded = matches!(shell, Shell::Powershell);
+    let current = current.strip_suffix('_').filter(|_| is_padded).unwrap_or(current);
     let Offers { words, paths } = offers(before, current);
     let fitting = (words.into_iter())
         .filter(|(word, _)| word.starts_with(current) && *word == visible_line(word))
