@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
 
 use crate::check::{Content, Tidy};
 use crate::load::visible_entries;
@@ -17,8 +18,10 @@ pub struct CaseFolder {
     taken: HashSet<String>,
     /// No lower number is free.
     next_number: usize,
-    /// By the start of their input.
-    known: HashMap<Vec<u8>, Vec<Case>>,
+    /// By the start of their input. They are read whole once another input starts alike.
+    unread: HashMap<Vec<u8>, Vec<Case>>,
+    /// By the hash of their input.
+    read: HashMap<Vec<u8>, Case>,
 }
 
 impl CaseFolder {
@@ -29,7 +32,8 @@ impl CaseFolder {
             folder: folder.into(),
             taken: HashSet::new(),
             next_number: 1,
-            known: HashMap::new(),
+            unread: HashMap::new(),
+            read: HashMap::new(),
         };
         for path in visible_entries(folder)? {
             let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() + ".";
@@ -70,13 +74,11 @@ impl CaseFolder {
     }
 
     /// The case that has this input already, encodings and line ends aside.
-    pub fn find(&self, input: &Content) -> Result<Option<&Case>> {
-        for case in self.known.get(&start(input)?).into_iter().flatten() {
-            if same_text(&case.input, input)? {
-                return Ok(Some(case));
-            }
+    pub fn find(&mut self, input: &Content) -> Result<Option<&Case>> {
+        for case in self.unread.remove(&start(input)?).unwrap_or_default() {
+            self.read.entry(hash(&Content::open(&case.input)?)?).or_insert(case);
         }
-        Ok(None)
+        Ok(self.read.get(&hash(input)?))
     }
 
     /// Stores the texts cleanly, as `NAME.in` and `NAME.out`.
@@ -115,7 +117,7 @@ impl CaseFolder {
     }
 
     fn remember(&mut self, case: &Case) -> Result<()> {
-        self.known.entry(start(&Content::open(&case.input)?)?).or_default().push(case.clone());
+        self.unread.entry(start(&Content::open(&case.input)?)?).or_default().push(case.clone());
         Ok(())
     }
 }
@@ -124,7 +126,7 @@ impl CaseFolder {
 pub fn add_answer(case: &Case, answer: &Content) -> Result<Option<PathBuf>> {
     let name = &case.name;
     match (&case.answer, case.input.path().filter(|path| is_input(path))) {
-        (Some(stored), _) if same_text(stored, answer)? => Ok(None),
+        (Some(stored), _) if hash(&Content::open(stored)?)? == hash(answer)? => Ok(None),
         (Some(_), _) => Err(usage!("case {name} has another answer; edit it, or remove it first")),
         (None, Some(input)) => {
             let path = input.with_extension("out");
@@ -147,16 +149,12 @@ fn start(content: &Content) -> Result<Vec<u8>> {
     Ok(start)
 }
 
-fn same_text(stored: &Data, content: &Content) -> Result<bool> {
-    let stored = Content::open(stored)?;
-    let (mut left, mut right) = (Tidy::new(&stored)?, Tidy::new(content)?);
-    loop {
-        let (a, b) = (left.fill_buf()?, right.fill_buf()?);
-        let length = a.len().min(b.len());
-        if length == 0 || a[..length] != b[..length] {
-            return Ok(a.is_empty() && b.is_empty());
-        }
-        left.consume(length);
-        right.consume(length);
+fn hash(content: &Content) -> Result<Vec<u8>> {
+    let (mut text, mut hash) = (Tidy::new(content)?, Sha256::new());
+    while let chunk @ [_, ..] = text.fill_buf()? {
+        let length = chunk.len();
+        hash.update(chunk);
+        text.consume(length);
     }
+    Ok(hash.finalize().to_vec())
 }
