@@ -13,6 +13,7 @@ use super::syntax::{Block, Error, Field, Graph, Kind, Notation, Place, Repeat, S
 
 /// The most values, letters and lines in one input.
 pub const MAX_VALUES: usize = 30_000_000;
+const MAX_MEGABYTES: usize = 256;
 
 /// What the walk knows so far.
 pub struct State {
@@ -109,6 +110,7 @@ impl<'a, S: Source> Walk<'a, S> {
                     Err(message) => Err(message),
                 },
             };
+            let outcome = outcome.and_then(|()| self.check_size());
             outcome.map_err(|message| self.fault(*place, message))?;
         }
         for &index in &block.sums {
@@ -149,6 +151,20 @@ impl<'a, S: Source> Walk<'a, S> {
         Ok(())
     }
 
+    /// Whether the input has passed one of the limits on its size.
+    pub fn is_too_large(&self) -> bool {
+        self.work > MAX_VALUES || self.check_size().is_err()
+    }
+
+    fn check_size(&self) -> Result<(), String> {
+        if self.text.len() > MAX_MEGABYTES << 20 {
+            return Err(format!(
+                "the input has more than {MAX_MEGABYTES} MB, the most that a spec handles"
+            ));
+        }
+        Ok(())
+    }
+
     fn literal(&mut self, text: &str) -> Result<(), String> {
         self.spend(text.len() as i128)?;
         self.source.literal(text)?;
@@ -184,7 +200,7 @@ impl<'a, S: Source> Walk<'a, S> {
         }
         self.add_to_sums(field, &values);
         for row in 0..request.rows {
-            self.write(field, &values[row * width as usize..][..width as usize]);
+            self.write(field, &values[row * width as usize..][..width as usize])?;
             if field.rows.is_some() {
                 self.end_line();
             }
@@ -201,17 +217,18 @@ impl<'a, S: Source> Walk<'a, S> {
         }
     }
 
-    fn write(&mut self, field: &Field, row: &[i64]) {
-        match &field.notation {
-            Notation::Letters { .. } if row.is_empty() => {}
-            Notation::Letters { alphabet, .. } => {
-                self.token().extend(row.iter().map(|&value| alphabet[value as usize]))
-            }
-            Notation::Number { decimals: 0 } => {
-                row.iter().for_each(|&value| self.write_integer(value))
-            }
-            _ => row.iter().for_each(|&value| self.token().extend(field.spell(value).bytes())),
+    fn write(&mut self, field: &Field, row: &[i64]) -> Result<(), String> {
+        if let (Notation::Letters { alphabet, .. }, [_, ..]) = (&field.notation, row) {
+            self.token().extend(row.iter().map(|&value| alphabet[value as usize]));
+            return Ok(());
         }
+        row.iter().try_for_each(|&value| {
+            match field.notation {
+                Notation::Number { decimals: 0 } => self.write_integer(value),
+                _ => self.token().extend(field.spell(value).bytes()),
+            }
+            self.check_size()
+        })
     }
 
     fn write_integer(&mut self, value: i64) {

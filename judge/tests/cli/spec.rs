@@ -95,3 +95,20 @@ fn gen_saves_beside_what_is_there() {
     }
     assert_eq!([dir.read("tests/gen-1.in"), dir.read("tests/gen-3.in")], ["mine", "7\n"]);
 }
+
+#[test]
+fn gen_says_how_many_inputs_were_repeats_even_if_all_start_alike() {
+    let dir = Dir::new();
+    dir.file("input.spec", "a[600] in 1..1\nx in 1..3");
+    dir.judge("gen input.spec --size 9 --count 40 --save t").exits(0).says("37 inputs of 40");
+    assert_eq!(fs::read_dir(dir.path("t")).unwrap().count(), 3);
+}
+
+#[test]
+fn gen_refuses_an_input_past_256_mb() {
+    let (dir, word) = (Dir::new(), "w".repeat(60_000));
+    for spec in [format!("a[1e6] in \"{word}\""), format!("repeat 1e6: a in \"{word}\"")] {
+        let run = dir.file("input.spec", spec).judge("gen input.spec").exits(2);
+        assert_eq!(run.says("more than 256 MB").stdout, "");
+    }
+}

@@ -41,7 +41,7 @@ pub fn generate(syntax: &Syntax, seed: u64, mut size: u64) -> Result<Generated, 
         };
         let Error { place, message } = violation.error;
         (attempt, work) = (attempt + 1, work + walk.work.min(MAX_VALUES + 1));
-        if walk.work > MAX_VALUES {
+        if walk.is_too_large() {
             return Err(place.error(format!(
                 "{message}; bound the total with `sum`, or give a smaller --size"
             )));
