@@ -2,7 +2,7 @@
 //! is not ours.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,14 +11,15 @@ use super::terminal::hold_interrupts;
 use crate::model::OrUsage;
 use crate::sys::files::RealPath;
 
-/// How much of a file is read to tell whose it is.
-const HEAD: u64 = 4096;
+/// How much of each end of a file is read to tell whose it is.
+const END_BYTES: u64 = 4096;
 
 /// What may be at a path already.
 #[derive(Clone, Copy)]
 pub enum Replace {
     Nothing,
-    /// An earlier file of this kind, told by its start. An empty file, a pipe or a device will do too.
+    /// An earlier file of this kind, told by its start or its end. An empty file, a pipe or a
+    /// device will do too.
     Earlier(&'static str, fn(&[u8]) -> bool),
 }
 
@@ -80,13 +81,21 @@ fn destination(path: &Path, replace: Replace) -> Result<Option<PathBuf>> {
         Replace::Nothing => Err(io::Error::from(io::ErrorKind::AlreadyExists).into()),
         Replace::Earlier(..) if !path.is_file() => Ok(None),
         Replace::Earlier(kind, is_ours) => {
-            let mut head = Vec::new();
-            File::open(path)?.take(HEAD).read_to_end(&mut head)?;
+            let ends = read_ends(path)?;
             ensure!(
-                head.is_empty() || is_ours(&head),
+                ends.is_empty() || is_ours(&ends),
                 "it exists, and is not an earlier {kind}; remove it or name another file"
             );
             Ok(Some(path.real_path()?))
         }
     }
+}
+
+/// A short file whole, and a long one without its middle.
+fn read_ends(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut ends) = (File::open(path)?, Vec::new());
+    (&file).take(END_BYTES).read_to_end(&mut ends)?;
+    let tail = file.metadata()?.len().saturating_sub(END_BYTES);
+    file.seek(SeekFrom::Start(tail.max(END_BYTES)))?;
+    file.take(END_BYTES).read_to_end(&mut ends).map(|_| ends)
 }
