@@ -10,8 +10,7 @@ use super::command::output;
 use super::precompile::Headers;
 use super::toolchain::{Toolchain, Toolchains};
 use crate::cache::Cache;
-use crate::model::text::excerpt;
-use crate::model::{Ending, Execution, Language, MIB};
+use crate::model::{Ending, Events, Execution, Language, MIB};
 use crate::sys::files::free_space;
 use crate::sys::{Cancel, Isolation, Plan, Runner};
 
@@ -20,13 +19,23 @@ pub struct Builder {
     pub cache: Cache,
     pub isolation: Isolation,
     pub cancel: Cancel,
+    /// For the progress of steps that take far longer than a build.
+    pub events: Events,
     toolchains: Arc<Toolchains>,
     pub(super) headers: Arc<Headers>,
 }
 
 impl Builder {
     pub fn new(cache: Cache, isolation: Isolation, cancel: Cancel) -> Self {
-        Self { cache, isolation, cancel, toolchains: Arc::default(), headers: Arc::default() }
+        let events = Events::new(|_| Ok(()));
+        Self {
+            cache,
+            isolation,
+            cancel,
+            events,
+            toolchains: Arc::default(),
+            headers: Arc::default(),
+        }
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
@@ -38,13 +47,7 @@ impl Builder {
         self.headers.start_missing(&self.cache);
     }
 
-    /// Runs a compiler, and returns what it said if it failed.
-    pub(super) fn errors_of(&self, plan: &Plan) -> Result<Option<String>> {
-        let (run, text) = self.run_compiler(plan)?;
-        Ok((!run.succeeded()).then(|| excerpt(&text, 150, 20, 1000)))
-    }
-
-    /// Returns what it said, too. A full disk is an error, because it is not the program's fault.
+    /// Also returns what it said. A full disk is an error, because it is not the program's fault.
     pub(super) fn run_compiler(&self, plan: &Plan) -> Result<(Execution, String)> {
         let mut runner = Runner::new(plan, &self.cancel)?;
         let (run, mut text) = output(&mut runner, &[])?;

@@ -1,24 +1,36 @@
-//! Supplies a Rust solution with the local library crates that it uses.
+//! Supplies a Rust solution with the crates that it names, and with no others.
 //!
-//! The compiler is first run without any, and its complaints name the ones to build. So a solution
-//! that uses none pays nothing, and a broken library stops only the solutions that need it. Each
-//! library is compiled where it lies, into a cache entry of its own: errors and panics name the
-//! user's files, and an edit to the solution does not build it again.
+//! So a solution that uses none never waits for Cargo or the network, and a broken library stops
+//! only the solutions that need it. The names come from reading the source. If a macro hides one,
+//! the compiler's complaint adds it.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use toml::toml;
 
 use super::builder::Builder;
-use super::command::{self, CompileError};
-use super::deps;
-use super::template::word;
-use super::toolchain::Toolchain;
-use crate::bundle::cargo::{Crates, Dependencies, Library, LibraryId};
-use crate::cache::{Entry, Key, Made};
+use super::cargo::{Cargo, Dependency, Project};
+use super::command::CompileError;
+use crate::bundle::crates::{Crates, Origin};
+use crate::bundle::rust::outside_names;
 use crate::model::{Language, Program};
+
+/// The edition that the program's `Cargo.toml` states, such as `2021`.
+pub fn edition(program: &Program) -> Option<String> {
+    let is_rust = program.language.as_ref()?.compile.mentions("{crates}");
+    (is_rust && program.trust.is_trusted()).then(|| Project::of(program).edition)?
+}
+
+/// A `Cargo.toml` that gives a copy of the program its edition, and hides all manifests above it.
+pub fn lone_manifest(program: &Program) -> String {
+    let mut manifest = toml! { [workspace] };
+    if let Some(edition) = edition(program) {
+        manifest.extend(toml! { package = { edition = edition } });
+    }
+    manifest.to_string()
+}
 
 /// Calls `compile` with the value of `{crates}` until it succeeds or no crate can help. Returns
 /// the paths that the crates were made from, some of which matter by their absence.
@@ -28,154 +40,116 @@ pub fn supply(
     language: &Language,
     mut compile: impl FnMut(Vec<String>) -> Result<()>,
 ) -> Result<Vec<PathBuf>> {
-    let Err(mut error) = compile(Vec::new()) else { return Ok(Vec::new()) };
-    // Untrusted code has no business with the crates that happen to lie around it.
-    if !language.compile.mentions("{crates}") || !program.trust.is_trusted() {
-        return Err(error);
+    if !language.compile.mentions("{crates}") {
+        return compile(Vec::new()).map(|()| Vec::new());
     }
-    let crates = Crates::find(&program.path, &program.include);
-    let toolchain = builder.toolchain(language)?;
-    let mut libraries = Libraries {
-        builder,
-        language,
-        toolchain: &toolchain,
-        crates: &crates,
-        built: BTreeMap::new(),
-    };
-    let mut used = BTreeMap::new();
+    // Build scripts and procedural macros run unisolated, and Cargo uses the network.
+    if !program.trust.is_trusted() {
+        let reason = "a package's or a batch's program gets no crates; judge the file by itself";
+        let explain = |error| explained(error, [reason].into_iter());
+        return compile(Vec::new()).map(|()| Vec::new()).map_err(explain);
+    }
+    let project = Project::of(program);
+    let cargo = Cargo::new(builder, language, &project)?;
+    let mut names = names_in(program, &project);
+    let mut wanted = select(&cargo, &project, &names);
     loop {
-        let CompileError(text) = error.downcast()?;
-        let known = used.len();
-        for (name, library) in crates.direct.iter().filter(|(name, _)| is_missed(name, &text)) {
-            used.extend(library.iter().map(|&id| (&**name, id)));
-        }
-        if used.len() == known {
-            return Err(explained(text, &crates.direct, &crates.unreadable));
-        }
-        match compile(libraries.flags(&used)?) {
-            Ok(()) => break,
-            Err(next) => error = next,
+        let build = || cargo.compile(&cargo.resolve(&wanted)?);
+        let (flags, inputs, _entry) = match (!wanted.is_empty()).then(build).transpose() {
+            Ok(Some(it)) => (it.record.flags.clone(), it.record.inputs.clone(), Some(it)),
+            Ok(None) => Default::default(),
+            // A name may only have looked like that of a crate.
+            Err(error) => {
+                compile(Vec::new()).map_err(|_| error)?;
+                return Ok(project.consulted.iter().cloned().collect());
+            }
+        };
+        let Err(error) = compile(flags) else {
+            return Ok(project.consulted.iter().cloned().chain(inputs).collect());
+        };
+        names.extend(missed_names(&error).map(String::from));
+        let known = std::mem::replace(&mut wanted, select(&cargo, &project, &names)).len();
+        if wanted.len() <= known {
+            let advice = "to use a crate, name it in a Cargo.toml above the source; \
+                          `--profile atcoder` offers those of AtCoder";
+            let advice = project.dependencies.is_empty().then_some(advice);
+            let reasons = project.unreadable.iter().map(String::as_str);
+            return Err(explained(error, reasons.chain(advice)));
         }
     }
-    let sources = libraries.built.values().flatten().flat_map(|entry| &entry.record);
-    Ok(sources.chain(&crates.consulted).cloned().collect())
 }
 
-/// Whether rustc says that it cannot find something whose name starts with `name`.
-fn is_missed(name: &str, errors: &str) -> bool {
-    let spellings = [format!("`{name}`"), format!("`{name}::")];
-    complaints(errors).any(|line| spellings.iter().any(|spelling| line.contains(spelling)))
+impl Builder {
+    /// The crates that a program names, fetched but not built.
+    pub fn crates(&self, program: &Program) -> Result<Crates> {
+        let Some(language) = &program.language else { return Ok(Crates::default()) };
+        let project = Project::of(program);
+        let cargo = Cargo::new(self, language, &project)?;
+        let names = program.trust.is_trusted().then(|| names_in(program, &project));
+        let wanted = select(&cargo, &project, &names.unwrap_or_default());
+        if wanted.is_empty() {
+            return Ok(Crates::default());
+        }
+        let mut crates = cargo.resolve(&wanted)?.record.crates;
+        // A copy or a fork may differ from what the online judge has under the same name.
+        for library in crates.libraries.values_mut().filter(|it| it.origin == Origin::Registry) {
+            library.judge_version = language.crates.get(&library.package).map(|entry| {
+                entry.get("version").unwrap_or(entry).as_str().unwrap_or_default().into()
+            });
+        }
+        Ok(crates)
+    }
 }
 
-fn complaints(errors: &str) -> impl Iterator<Item = &str> {
+fn names_in(program: &Program, project: &Project) -> BTreeSet<String> {
+    let names = (!project.dependencies.is_empty()).then(|| outside_names(&program.path));
+    // The compiler explains a mistake in the source better.
+    names.and_then(Result::ok).unwrap_or_default()
+}
+
+/// The dependencies that code means by these names.
+fn select<'a>(
+    cargo: &Cargo,
+    project: &'a Project,
+    names: &BTreeSet<String>,
+) -> Vec<&'a Dependency> {
+    let mut wanted = BTreeMap::new();
+    for name in names {
+        let by_key = project.dependencies.iter().find(|it| it.answers_to(name));
+        let may_be_crate = name.starts_with(char::is_lowercase);
+        let found =
+            by_key.or_else(|| may_be_crate.then(|| find_by_fetching(cargo, project, name))?);
+        wanted.extend(found.map(|dependency| (&dependency.key, dependency)));
+    }
+    wanted.into_values().collect()
+}
+
+/// A package may call its library anything, and only its own manifest tells.
+fn find_by_fetching<'a>(cargo: &Cargo, project: &'a Project, name: &str) -> Option<&'a Dependency> {
+    let unknown = project.dependencies.iter().filter(|it| it.name.is_none() && !it.is_from_judge);
+    let unknown: Vec<_> = unknown.collect();
+    let crates = (!unknown.is_empty()).then(|| cargo.resolve(&unknown))?.ok()?.record.crates;
+    let package = &crates.libraries.get(crates.direct.get(name)?)?.package;
+    unknown.into_iter().find(|dependency| dependency.key == *package)
+}
+
+/// The first words of the paths that rustc says it cannot find.
+fn missed_names(error: &anyhow::Error) -> impl Iterator<Item = &str> {
+    let text = error.downcast_ref().map_or("", |CompileError(text)| text);
     let codes = ["error[E0432]", "error[E0433]", "error[E0463]"];
-    errors.lines().filter(move |line| codes.iter().any(|code| line.starts_with(code)))
+    let complaints = text.lines().filter(move |it| codes.iter().any(|code| it.starts_with(code)));
+    let quoted = complaints.flat_map(|line| line.split('`').skip(1).step_by(2));
+    quoted.filter_map(|path| path.split("::").next())
 }
 
-/// Puts the reason why a crate is missing above the compiler's text.
-fn explained(errors: String, dependencies: &Dependencies, unreadable: &[String]) -> anyhow::Error {
-    let missed = dependencies.iter().filter(|(name, _)| is_missed(name, &errors));
-    let unreadable = unreadable.iter().filter(|_| complaints(&errors).next().is_some());
-    let reasons = missed.filter_map(|(_, library)| library.as_ref().err()).chain(unreadable);
+/// Puts the reasons above the compiler's text, if that says that a crate is missing.
+fn explained<'a>(error: anyhow::Error, reasons: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    // For a forgotten `use std::mem`, rustc has better advice.
+    let is_missing = |CompileError(text): &&CompileError| {
+        let signs = ["error[E0463]", "missing crate", "missing a crate", "unlinked crate"];
+        signs.iter().any(|sign| text.contains(sign)) && !text.contains("consider importing")
+    };
+    let Some(CompileError(text)) = error.downcast_ref().filter(is_missing) else { return error };
     let reasons: String = reasons.map(|reason| format!("{}\n", reason.trim_end())).collect();
-    CompileError(reasons + &errors).into()
-}
-
-/// The libraries of one build.
-struct Libraries<'a> {
-    builder: &'a Builder,
-    language: &'a Language,
-    toolchain: &'a Toolchain,
-    crates: &'a Crates,
-    /// Each with the files that it was made from. `None` while its dependencies are being built.
-    built: BTreeMap<LibraryId, Option<Entry<Vec<PathBuf>>>>,
-}
-
-impl Libraries<'_> {
-    /// Builds the libraries, and returns the flags that offer them under these names.
-    fn flags(&mut self, libraries: &BTreeMap<&str, LibraryId>) -> Result<Vec<String>> {
-        let mut flags = Vec::new();
-        for (name, &id) in libraries {
-            flags.push(format!("--extern={name}={}", word(&self.archive(id)?)?));
-        }
-        Ok([flags, self.search_paths()?].concat())
-    }
-
-    /// Where rustc finds the dependencies of dependencies.
-    fn search_paths(&self) -> Result<Vec<String>> {
-        let entries = self.built.values().flatten();
-        entries.map(|entry| Ok(format!("-Ldependency={}", word(&entry.folder)?))).collect()
-    }
-
-    fn archive(&mut self, id: LibraryId) -> Result<PathBuf> {
-        let library = &self.crates.libraries[id];
-        let file = format!("lib{}.rlib", library.name);
-        match self.built.get(&id) {
-            Some(Some(entry)) => return Ok(entry.folder.join(file)),
-            Some(None) => {
-                return Err(CompileError(format!(
-                    "the crate `{}` depends on itself",
-                    library.name
-                ))
-                .into());
-            }
-            None => self.built.insert(id, None),
-        };
-        let mut command = self.command(library)?;
-        for (name, dependency) in &library.dependencies {
-            if let Ok(dependency) = *dependency {
-                // The folder of an entry is new whenever its contents are, so the key follows them.
-                command.push(format!("--extern={name}={}", word(&self.archive(dependency)?)?));
-            }
-        }
-        let recipe = (&command, &library.folder, self.toolchain, command::build_variables());
-        let key = Key::new("crate").with(serde_json::to_vec(&recipe)?);
-        command.extend(self.search_paths()?);
-        // Two libraries may have one name.
-        command.extend([format!("-Cmetadata={}", key.name()), "-o".into(), file.clone()]);
-
-        let entry =
-            self.builder.cache.obtain(&key, |folder| self.make(library, command, folder))?;
-        let archive = entry.folder.join(file);
-        self.built.insert(id, Some(entry));
-        Ok(archive)
-    }
-
-    /// The solution's flags hold for its libraries too, as they will in a bundle.
-    fn command(&self, library: &Library) -> Result<Vec<String>> {
-        let flags = &self.language.flags.0;
-        let is_edition = |index: usize| {
-            flags[index].starts_with("--edition") || index > 0 && flags[index - 1] == "--edition"
-        };
-        let mut command = vec![word(&self.toolchain.tool)?, word(&library.root)?];
-        command.extend(
-            (0..flags.len()).filter(|&index| !is_edition(index)).map(|index| flags[index].clone()),
-        );
-        command.extend(
-            ["--crate-type=rlib", "--cap-lints=allow", "--emit=link,dep-info=deps"]
-                .map(String::from),
-        );
-        command.extend([
-            format!("--crate-name={}", library.name),
-            format!("--edition={}", library.edition),
-        ]);
-        command.extend(library.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
-        Ok(command)
-    }
-
-    fn make(
-        &self,
-        library: &Library,
-        command: Vec<String>,
-        folder: &Path,
-    ) -> Result<Made<Vec<PathBuf>>> {
-        let mut plan = command::plan(command)?;
-        plan.folder = Some(folder.into());
-        plan.environment.insert("CARGO_MANIFEST_DIR".into(), word(&library.folder)?);
-        if let Some(errors) = self.builder.errors_of(&plan)? {
-            return Err(explained(errors, &library.dependencies, &[]));
-        }
-        let inputs = deps::read(&fs::read(folder.join("deps"))?, folder);
-        Ok(Made { record: inputs.clone(), inputs })
-    }
+    CompileError(reasons + text).into()
 }

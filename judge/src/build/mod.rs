@@ -2,6 +2,7 @@
 
 mod artifact;
 mod builder;
+mod cargo;
 mod command;
 mod compile;
 mod compiler;
@@ -23,6 +24,7 @@ mod toolchain;
 pub use artifact::Artifact;
 pub use builder::Builder;
 pub use command::CompileError;
+pub use crates::lone_manifest;
 pub use diagnostics::{CrashReport, STACK_OVERFLOW};
 pub use driver::{RESULT_FILE, is_class};
 pub use precompile::{PRECOMPILE_FLAG, precompile};

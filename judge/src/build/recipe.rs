@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::builder::Builder;
-use super::command;
 use super::options::Options;
 use super::sources::Sources;
 use super::template::{Values, word};
 use super::toolchain::Toolchain;
+use super::{command, crates};
 use crate::cache::Key;
 use crate::model::{Language, Program};
 use crate::sys::{Isolation, programs};
@@ -32,7 +32,7 @@ pub struct Recipe<'a> {
 impl<'a> Recipe<'a> {
     pub fn new(builder: &'a Builder, program: &'a Program, language: &'a Language) -> Result<Self> {
         let (toolchain, sources) = (builder.toolchain(language)?, Sources::of(program, language)?);
-        let options = Options::new(program, language, &toolchain, None)?;
+        let options = Options::new(program, language, &toolchain, crates::edition(program))?;
         Ok(Self { builder, program, language, toolchain, sources, options })
     }
 

@@ -24,9 +24,25 @@ impl Sources {
         fs::read(file).with_context(failed)
     }
 
-    pub fn read_text(&mut self, file: &Path) -> Result<String> {
-        let text = String::from_utf8(self.read(file)?);
-        text.with_context(|| format!("{} is not UTF-8", file.display()))
+    /// With no byte-order mark, and with Unix line ends.
+    pub fn read_source(&mut self, file: &Path) -> Result<Vec<u8>> {
+        let bytes = self.read(file)?;
+        ensure!(
+            !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]),
+            "{} is UTF-16; save it as UTF-8",
+            file.display()
+        );
+        let mut text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).iter().peekable();
+        let mut clean = Vec::with_capacity(bytes.len());
+        while let Some(&byte) = text.next() {
+            clean.extend(Some(byte).filter(|_| byte != b'\r' || text.peek() != Some(&&b'\n')));
+        }
+        Ok(clean)
+    }
+
+    pub fn read_utf8_source(&mut self, file: &Path) -> Result<String> {
+        let text = String::from_utf8(self.read_source(file)?).ok();
+        text.with_context(|| format!("{} is not UTF-8; save it as UTF-8", file.display()))
     }
 
     /// Even an empty file counts, so that a multiplying include is refused quickly.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::bundle::cargo::Crates;
 use crate::bundle::{Bundle, Keep, cpp, is_bundle, rust};
 use crate::cache::{Key, Made};
 use crate::engine::{Engine, StopAfter, Task};
@@ -81,14 +80,12 @@ struct Checked {
     differs: bool,
 }
 
-type Bundler = fn(&Program, Keep) -> Result<Bundle>;
+type Bundler = fn(&crate::build::Builder, &Program, Keep) -> Result<Bundle>;
 
 fn bundler(program: &Program) -> Option<Bundler> {
     match &*program.language.as_ref().filter(|_| program.path.is_file())?.id {
-        "rust" => {
-            Some(|it, keep| rust::bundle(&it.path, &Crates::find(&it.path, &it.include), keep))
-        }
-        "c" | "cpp" => Some(|it, keep| cpp::bundle(&it.path, &it.include, keep)),
+        "rust" => Some(|builder, it, keep| rust::bundle(&it.path, &builder.crates(it)?, keep)),
+        "c" | "cpp" => Some(|_, it, keep| cpp::bundle(&it.path, &it.include, keep)),
         _ => None,
     }
 }
@@ -124,7 +121,7 @@ fn choose(prepared: &Prepared) -> Result<Task> {
 fn check(engine: &Engine, task: &Task) -> Result<Checked> {
     let program = &task.solution.program;
     let make = bundler(program).context("this language has no bundler")?;
-    let trimmed = match make(program, Keep::Used).or_usage() {
+    let trimmed = match make(&engine.builder, program, Keep::Used).or_usage() {
         Ok(bundle) => bundle,
         // The compiler explains a mistake in the sources better than a bundler can.
         Err(error) => {
@@ -146,7 +143,7 @@ fn check(engine: &Engine, task: &Task) -> Result<Checked> {
         return Ok(Checked { bundle: Some(trimmed), judgement: own, differs: false });
     }
 
-    let whole = make(program, Keep::Everything).or_usage()?;
+    let whole = make(&engine.builder, program, Keep::Everything).or_usage()?;
     let judgement =
         if whole.text == trimmed.text { judgement } else { judge_alone(engine, task, &whole)? };
     let differs = judgement.verdict.is_failure() && judgement.verdict != own.verdict;

@@ -18,7 +18,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(builder: Builder, jobs: usize, events: Events) -> Self {
+    pub fn new(mut builder: Builder, jobs: usize, events: Events) -> Self {
+        builder.events = events.clone();
         Self { builder, jobs, events, cores: Cores::new(jobs) }
     }
 

@@ -70,6 +70,8 @@ pub struct Language {
     pub debug_flags: Option<Words>,
     pub diagnose_flags: Words,
     pub precompile: String,
+    /// The crates that the online judge has, as in the `[dependencies]` of a `Cargo.toml`.
+    pub crates: toml::Table,
     pub compile: Words,
     pub run: Words,
     pub run_flags: Words,
@@ -113,7 +115,6 @@ impl Language {
     }
 
     /// As the online judge builds it: the user's compiler, but none of their flags or libraries.
-    #[expect(dead_code)]
     pub fn for_submission(&self) -> Self {
         let Self { flags, compile, run, run_flags, environment, .. } =
             self.unchanged.as_deref().unwrap_or(self).clone();

@@ -1,5 +1,6 @@
 //! `judge bundle`: the command here, and each language in a module of its own.
 
+mod cargo;
 mod cpp;
 mod crates;
 mod rust;

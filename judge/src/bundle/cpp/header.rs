@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::lex::{self, Piece};
 use crate::bundle::sources::Sources;
@@ -22,21 +22,9 @@ pub enum Guard {
 
 impl Header {
     pub fn read(file: &Path, sources: &mut Sources) -> Result<Self> {
-        let bytes = sources.read(file)?;
-        ensure!(
-            !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]),
-            "{} is UTF-16; save it as UTF-8",
-            file.display()
-        );
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
-        let mut text = Vec::with_capacity(bytes.len());
-        for (at, &byte) in bytes.iter().enumerate() {
-            match (byte, bytes.get(at + 1)) {
-                (b'\r', Some(b'\n')) => {}
-                (b'\r', _) => text.push(b'\n'),
-                _ => text.push(byte),
-            }
-        }
+        let mut text = sources.read_source(file)?;
+        // To the preprocessor a lone one ends a line too.
+        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         let pieces = lex::split(&text);
         let guard = if pieces.iter().any(is_pragma_once) {
             Guard::PragmaOnce

@@ -17,7 +17,7 @@ use self::header::{Guard, Header, is_pragma_once};
 use self::lex::Piece;
 use self::unused::Unused;
 use super::licence;
-use super::output::{Bundle, Keep};
+use super::output::{Bundle, Comment, Keep};
 use super::sources::Sources;
 use crate::sys::files::RealPath;
 
@@ -38,7 +38,7 @@ pub fn bundle(solution: &Path, include: &[PathBuf], keep: Keep) -> Result<Bundle
         let notice = licence::comment(&[vec![title], licence::quote(&file)].concat());
         paster.text.extend(format!("\n{notice}").bytes());
     }
-    Ok(Bundle::new(paster.text, sources))
+    Ok(Bundle::new(paster.text, sources, Comment::C))
 }
 
 #[derive(Default)]

@@ -14,7 +14,8 @@ use syn::{Attribute, Expr, ImplItem, Item, ItemMod, LitStr, Meta};
 use super::cfg::Cfg;
 use super::edit::{Edits, Span, span};
 use super::tokens::{Token, is_macro_call, near, parse};
-use crate::bundle::cargo::Library;
+use crate::bundle::crates::{Library, Origin};
+use crate::bundle::licence;
 use crate::bundle::sources::Sources;
 use crate::sys::files::RealPath;
 
@@ -70,8 +71,8 @@ impl Folder {
 impl Inliner<'_> {
     /// `None` if the file switches itself off, as with `#![cfg(test)]`.
     fn file(&mut self, file: &Path, folder: Folder, form: Form) -> Result<Option<String>> {
-        let text = self.sources.read_text(file)?.replace("\r\n", "\n");
-        let mut text = text.trim_start_matches('\u{feff}');
+        let text = self.sources.read_utf8_source(file)?;
+        let mut text = &*text;
         if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
             text = &text[text.find('\n').unwrap_or(text.len())..];
         }
@@ -166,7 +167,11 @@ impl<'ast> Visit<'ast> for FileInliner<'_, '_> {
     fn visit_attribute(&mut self, attribute: &'ast Attribute) {
         let from_file = matches!(&attribute.meta, Meta::NameValue(pair) if matches!(pair.value, Expr::Macro(_)));
         let is_readme = from_file && attribute.path().is_ident("doc");
-        if is_readme || self.parent.cfg.value(attribute) == Some(true) {
+        // The manual of a published crate is often most of its text.
+        let is_manual = attribute.path().is_ident("doc")
+            && self.parent.library.is_some_and(|library| library.origin == Origin::Registry)
+            && !licence::is_notice(self.edits.original(span(attribute)));
+        if is_readme || is_manual || self.parent.cfg.value(attribute) == Some(true) {
             self.edits.remove(span(attribute));
         }
     }
@@ -258,7 +263,9 @@ impl FileInliner<'_, '_> {
             return Ok(());
         }
         let value = match self.tokens[index].text {
-            "include_str" => Literal::string(&self.parent.sources.read_text(&file)?).to_string(),
+            "include_str" => {
+                Literal::string(str::from_utf8(&self.parent.sources.read(&file)?)?).to_string()
+            }
             "include_bytes" => Literal::byte_string(&self.parent.sources.read(&file)?).to_string(),
             _ => {
                 let text = self.parent.file(&file, Folder::of(&file), Form::Expression);

@@ -5,25 +5,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, anyhow, ensure};
-use syn::visit::{self, Visit};
-use syn::{Attribute, ItemExternCrate, ItemMacro, ItemMod};
+use anyhow::{Result, ensure};
+use syn::visit::Visit;
+use syn::{Attribute, ItemExternCrate, UseTree};
 
-use super::edit::{Edits, Span, span};
+use super::declarations::Declarations;
+use super::edit::{Edits, span};
 use super::inline::inline;
 use super::outline::{Outline, TOP, has_attribute};
-use super::tokens::{Token, is_macro_call, is_word, near, opens_path, parse};
-use crate::bundle::cargo::{Crates, Dependencies, Library, LibraryId};
+use super::tokens::{Token, is_macro_call, near, parse, path_starts};
+use crate::bundle::crates::{Crates, Dependencies, Library, LibraryId};
 use crate::bundle::licence;
 use crate::bundle::sources::Sources;
 
-pub fn link(solution: &str, crates: &Crates, sources: &mut Sources) -> Result<String> {
+/// Returns the new text, and the libraries that it uses.
+pub fn link(
+    solution: &str,
+    crates: &Crates,
+    sources: &mut Sources,
+) -> Result<(String, Vec<LibraryId>)> {
     let (taken, placed, appended) = Default::default();
     let mut linker = Linker { crates, sources, taken, placed, appended };
     let (text, _) = linker.rewrite(solution, None, &crates.direct)?;
-    let libraries = linker.appended;
+    let (libraries, used) = (linker.appended, linker.placed.into_keys().collect());
     if libraries.is_empty() {
-        return Ok(text);
+        return Ok((text, used));
     }
     // The solution reads best at the top, but its macros would reach into the code below them.
     let (file, tokens) = parse(&text)?;
@@ -35,7 +41,7 @@ pub fn link(solution: &str, crates: &Crates, sources: &mut Sources) -> Result<St
         }
         _ => text.len(),
     };
-    Ok(format!("{}\n{libraries}\n{}", text[..at].trim_end(), &text[at..]))
+    Ok((format!("{}\n{libraries}\n{}", text[..at].trim_end(), &text[at..]), used))
 }
 
 struct Linker<'a> {
@@ -43,35 +49,37 @@ struct Linker<'a> {
     sources: &'a mut Sources,
     /// The names in use at the top of the file.
     taken: BTreeSet<String>,
-    /// `None` while the library is being worked on.
-    placed: BTreeMap<LibraryId, Option<Placed>>,
+    placed: BTreeMap<LibraryId, Placed>,
     appended: String,
 }
 
 #[derive(Clone)]
 struct Placed {
     path: String,
+    /// Whether it stays a crate, because the online judge has it or no module can do its work.
+    is_external: bool,
     macros: BTreeSet<String>,
 }
 
 impl Linker<'_> {
     /// Appends the library, the first time that it is asked for.
-    fn place(&mut self, library: &Result<LibraryId, String>) -> Result<Placed> {
-        let id = library.clone().map_err(|reason| anyhow!(reason))?;
+    fn place(&mut self, id: &LibraryId) -> Result<Placed> {
         let library = &self.crates.libraries[id];
-        if let Some(placed) = self.placed.get(&id) {
-            let cycle = || anyhow!("the crate `{}` depends on itself", library.name);
-            return placed.clone().ok_or_else(cycle);
+        if library.judge_version.is_some() || library.is_procedural_macro {
+            let (path, macros) = (format!("::{}", library.name), BTreeSet::new());
+            self.placed.insert(id.clone(), Placed { path, is_external: true, macros });
         }
-        self.placed.insert(id, None);
+        if let Some(placed) = self.placed.get(id) {
+            return Ok(placed.clone());
+        }
         let mut module = library.name.clone();
         while !self.taken.insert(module.clone()) {
             module.push('_');
         }
         ensure!(
             syn::parse_str::<syn::Ident>(&module).is_ok(),
-            "`{module}` cannot be the name of a crate; rename {}",
-            library.folder.display()
+            "`{module}` cannot be the name of a crate; rename the one in {}",
+            library.root.display()
         );
 
         let text = inline(&library.root, Some(library), self.sources)?;
@@ -87,8 +95,8 @@ impl Linker<'_> {
             text.trim(),
             macros.iter().map(|name| export(name)).collect::<String>(),
         );
-        let placed = Placed { path: format!("crate::{module}"), macros };
-        self.placed.insert(id, Some(placed.clone()));
+        let placed = Placed { path: format!("crate::{module}"), is_external: false, macros };
+        self.placed.insert(id.clone(), placed.clone());
         Ok(placed)
     }
 
@@ -125,6 +133,16 @@ impl Linker<'_> {
                 for attribute in found.tool_attributes {
                     rewrite.edits.remove(attribute);
                 }
+                // Few solutions use the procedural macros that a library passes on.
+                for (_, item) in &outline.use_items {
+                    if let UseTree::Path(path) = &item.tree
+                        && let Some(id) = dependencies.get(&path.ident.to_string())
+                        && self.crates.libraries[id].is_procedural_macro
+                        && self.crates.libraries[id].judge_version.is_none()
+                    {
+                        rewrite.edits.remove(span(item));
+                    }
+                }
                 for (name, place) in found.exported_macros {
                     rewrite.edits.replace(place, exported(module, &name));
                     rewrite.macros.insert(name.clone(), rewrite.own.clone());
@@ -147,7 +165,9 @@ fn exported(module: &str, name: &str) -> String {
 }
 
 fn notice(library: &Library) -> String {
-    let mut lines = Vec::from_iter(library.credit.clone());
+    let Library { package, version, credits, .. } = library;
+    let credit = format!("{package}, {version}, {}", credits.join(", "));
+    let mut lines = Vec::from_iter((!credits.is_empty()).then_some(credit));
     // The crates of a workspace share the licence at its top.
     let mut folders = library.folder.ancestors().enumerate();
     let files = folders.find_map(|(height, folder)| {
@@ -164,45 +184,6 @@ fn is_for_whole_crates(attribute: &Attribute) -> bool {
     let path = attribute.path();
     let is_comment = path.is_ident("doc") && attribute.meta.require_name_value().is_ok();
     !(is_comment || path.is_ident("allow") || path.is_ident("cfg"))
-}
-
-#[derive(Default)]
-struct Declarations<'ast> {
-    /// Each with whether it is at the top of its crate.
-    extern_crates: Vec<(&'ast ItemExternCrate, bool)>,
-    exported_macros: Vec<(String, Span)>,
-    local_macros: BTreeSet<String>,
-    /// Such as `#[rustfmt::skip]`.
-    tool_attributes: Vec<Span>,
-    depth: usize,
-}
-
-impl<'ast> Visit<'ast> for Declarations<'ast> {
-    fn visit_item_mod(&mut self, module: &'ast ItemMod) {
-        self.depth += 1;
-        visit::visit_item_mod(self, module);
-        self.depth -= 1;
-    }
-
-    fn visit_attribute(&mut self, attribute: &'ast Attribute) {
-        if attribute.path().segments.len() > 1 {
-            self.tool_attributes.push(span(attribute));
-        }
-    }
-
-    fn visit_item_extern_crate(&mut self, item: &'ast ItemExternCrate) {
-        self.extern_crates.push((item, self.depth == 0));
-    }
-
-    fn visit_item_macro(&mut self, item: &'ast ItemMacro) {
-        visit::visit_item_macro(self, item);
-        let Some(name) = &item.ident else { return };
-        if has_attribute(&item.attrs, "macro_export") {
-            self.exported_macros.push((name.to_string(), span(name)));
-        } else {
-            self.local_macros.insert(name.to_string());
-        }
-    }
 }
 
 /// The work on one crate.
@@ -232,7 +213,10 @@ impl Rewrite<'_> {
         let rename = item.rename.as_ref().map(|(_, alias)| alias.to_string());
         let alias = rename.unwrap_or(name.clone());
         let path = if let Some(library) = self.dependencies.get(&name) {
-            let Placed { path, macros } = linker.place(library)?;
+            let Placed { path, is_external, macros } = linker.place(library)?;
+            if is_external && path == format!("::{name}") {
+                return Ok(());
+            }
             if has_attribute(&item.attrs, "macro_use") {
                 let imported = macros.into_iter().map(|name| (name, path.clone()));
                 self.macros.extend(imported);
@@ -262,25 +246,17 @@ impl Rewrite<'_> {
 
     fn paths(&mut self, linker: &mut Linker) -> Result<()> {
         let tokens = self.tokens;
-        let mut in_use = false;
-        // Names in `a::{...}` continue a path. This is where the outermost such list ends.
-        let mut list_end = 0;
-        for (index, token) in tokens.iter().enumerate() {
-            let (before, after) = (near(tokens, index, -1), near(tokens, index, 1));
-            match token.text {
-                "use" => in_use = after != "<",
-                ";" => in_use = false,
-                "{" if before == "::" => list_end = list_end.max(index + token.reach),
-                "gen" if self.edition.is_some_and(|year| year < "2024") => {
-                    self.edits.insert(token.start, "r#");
+        let is_older = self.edition.is_some_and(|year| year < "2024");
+        for token in tokens.iter().filter(|token| is_older && token.text == "gen") {
+            self.edits.insert(token.start, "r#");
+        }
+        for (index, in_use) in path_starts(tokens) {
+            match tokens[index].text {
+                "crate" if in_use || matches!(near(tokens, index, 1), "::" | "as") => {
+                    self.edits.replace(tokens[index].span(), &self.own);
                 }
-                "crate" if before != "extern" && (in_use || matches!(after, "::" | "as")) => {
-                    self.edits.replace(token.span(), &self.own);
-                }
-                "crate" | "self" | "super" | "std" | "as" => {}
-                _ if index < list_end || in_use && before == "as" => {}
-                name if is_word(name) && before != "$" => self.path(index, in_use, linker)?,
-                _ => {}
+                "crate" | "self" | "super" | "std" | "gen" => {}
+                _ => self.path(index, in_use, linker)?,
             }
         }
         Ok(())
@@ -292,9 +268,6 @@ impl Rewrite<'_> {
         let token = tokens[index];
         let name = token.text;
         let is_absolute = near(tokens, index, -1) == "::";
-        if is_absolute && !opens_path(tokens, index - 1) {
-            return Ok(());
-        }
         let place = tokens[index - usize::from(is_absolute)].start..token.span().end;
         let continues = near(tokens, index, 1) == "::";
         let from_top = self.edition == Some("2015") && (in_use || is_absolute);
@@ -306,9 +279,8 @@ impl Rewrite<'_> {
         let path = if is_crate && (continues || in_use) && !is_shadowed() {
             match (self.aliases.get(name), &self.dependencies.get(name)) {
                 (Some(path), _) => path.clone(),
-                (None, Some(library @ Ok(_))) => linker.place(library)?.path,
-                // The online judge may have this crate. If not, the compiler will say so.
-                _ => return Ok(()),
+                (None, Some(library)) => linker.place(library)?.path,
+                (None, None) => return Ok(()),
             }
         } else if let Some(module) = self.macros.get(name)
             && (is_macro_call(tokens, index) || in_use && !continues)
@@ -322,6 +294,9 @@ impl Rewrite<'_> {
         } else {
             return Ok(());
         };
+        if path == format!("::{name}") {
+            return Ok(());
+        }
         if in_use && !path.ends_with(&format!("::{name}")) {
             self.keep_name(index);
         }

@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::Parse;
 
 use super::edit::Span;
+use super::nesting;
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
@@ -22,6 +23,7 @@ impl Token<'_> {
 /// The syntax tree, and the tokens. These leave out comments, and `::` is one of them.
 pub fn parse<Tree: Parse>(text: &str) -> syn::Result<(Tree, Vec<Token<'_>>)> {
     let (stream, mut tokens) = (text.parse::<TokenStream>()?, Vec::new());
+    nesting::check(stream.clone(), 0)?;
     flatten(stream.clone(), text, &mut tokens);
     Ok((syn::parse2(stream)?, tokens))
 }
@@ -78,4 +80,26 @@ pub fn opens_path(tokens: &[Token], index: usize) -> bool {
         _ if near(tokens, index, -2) == "'" => true,
         before => !is_word(before) || BEFORE_PATHS.contains(&before),
     }
+}
+
+/// The index of each word that may start a path, and whether it is in a `use`.
+pub fn path_starts(tokens: &[Token]) -> Vec<(usize, bool)> {
+    let (mut starts, mut in_use) = (Vec::new(), false);
+    // Names in `a::{...}` continue a path. This is where the outermost such list ends.
+    let mut list_end = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let before = near(tokens, index, -1);
+        match token.text {
+            "use" => in_use = near(tokens, index, 1) != "<",
+            ";" => in_use = false,
+            "{" if before == "::" => list_end = list_end.max(index + token.reach),
+            "crate" if before != "extern" => starts.push((index, in_use)),
+            "crate" | "as" => {}
+            _ if index < list_end || before == "$" || in_use && before == "as" => {}
+            _ if before == "::" && !opens_path(tokens, index - 1) => {}
+            word if is_word(word) => starts.push((index, in_use)),
+            _ => {}
+        }
+    }
+    starts
 }

@@ -92,8 +92,6 @@ dependencies = { graph = { path = "libs/graph", default-features = false } }
 [dependencies]
 graph = { workspace = true, features = ["fast"] }
 short = { path = "libs/base", package = "base-rs" }
-broken = { path = "nowhere" }
-proconio = "0.5"
 "#;
     let graph = r#"
 [package]
@@ -182,11 +180,9 @@ fn a_crate_that_cannot_be_had_is_explained_to_the_solution_that_needs_it() {
     let manifest = format!("{USES_LIB}\nproconio = '0.5'");
     let files = [("Cargo.toml", &*manifest), ("a.rs", "use lib::f; fn main() {}")];
     let dir = project(&files, "");
-    dir.judge("a.rs").exits(1).prints("cannot use the crate `lib`: cannot open lib");
-    dir.file("lib/Cargo.toml", format!("{LIB}\n[dependencies]\nme = {{ path = '.' }}"));
+    dir.judge("a.rs").exits(1).prints("cannot use `lib`").prints("lib/Cargo.toml");
+    dir.file("lib/Cargo.toml", format!("{LIB}\n[dependencies]\nlib = {{ path = '.' }}"));
     dir.file("lib/src/lib.rs", "").judge("a.rs").exits(1).prints("depends on itself");
-    dir.file("b.rs", "use proconio::input; fn main() {}");
-    dir.judge("bundle b.rs --force").exits(1).says("not a local crate").says("use proconio::input");
     dir.file("Cargo.toml", "[package").judge("a.rs").exits(1).prints("cannot read Cargo.toml");
     dir.file("c.rs", "fn main() {}").judge("c.rs --json").gets("AC");
 }

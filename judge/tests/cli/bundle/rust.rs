@@ -1,6 +1,6 @@
 //! Rust modules and included files.
 
-use super::bundled;
+use super::{bundled, project};
 
 #[test]
 fn nested_modules_are_found_where_rustc_looks() {
@@ -157,4 +157,22 @@ fn a_licence_notice_outlives_the_item_that_it_documents() {
     let main = "mod lib; fn main() { println!(\"{}\", lib::one()); }";
     let bundle = bundled(&[("main.rs", main), ("lib.rs", lib)], "1");
     assert!(bundle.contains("\n// Copyright 2020 Example, MIT\n"), "{bundle}");
+}
+
+#[test]
+fn code_too_deep_to_parse_is_refused_and_long_tables_are_not() {
+    let dir = project(&[], "7");
+    let deep =
+        |open: &str, close: &str| format!("{}3{}", open.repeat(50_000), close.repeat(50_000));
+    for code in
+        [deep("(", ")"), deep("-", ""), deep("", "+1"), deep("||", ""), deep("if a {} else ", "")]
+    {
+        // The compiler skips this quickly, so the refusal is the bundler's own.
+        dir.file("a.rs", "#[cfg(unset)] mod deep;\nfn main() {}");
+        dir.file("deep.rs", format!("\nfn f() {{ {code} }}"));
+        dir.judge("bundle a.rs -d tests").exits(2).says("deep.rs:2: this is nested too deeply");
+    }
+    let table = format!("const T: [i32; 30000] = [{}];", "-1 + (8),".repeat(30_000));
+    dir.file("a.rs", "#[cfg(unset)] mod deep;\nfn main() { print!(\"7\") }").file("deep.rs", table);
+    dir.judge("bundle a.rs -d tests").exits(0);
 }
