@@ -12,6 +12,7 @@ mod deps;
 mod diagnostics;
 mod driver;
 mod jvm;
+mod libraries;
 mod options;
 mod outline;
 mod precompile;

@@ -9,6 +9,7 @@ pub mod cpp;
 pub mod crates;
 mod licence;
 mod output;
+pub mod python;
 pub mod rust;
 mod sources;
 

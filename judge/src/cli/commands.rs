@@ -155,16 +155,19 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         #[command(flatten)]
         template: Template,
     },
-    /// Make one file to submit from a Rust, C or C++ solution and the code that it uses
+    /// Make one file to submit from a solution and the code that it uses
     #[command(after_help = "Examples:
-  judge bundle a.rs -o submit.rs       with its modules and local crates
-  judge bundle a.cpp | xclip -sel c    with its headers, to the clipboard")]
+  judge bundle a.rs -o submit.rs       with its modules and crates
+  judge bundle a.cpp --copy            with its headers, to the clipboard")]
     Bundle {
         /// A problem or a source file [default: the problem you stand in]
         target: Option<String>,
         /// Write to this file, which must be new or an earlier bundle [default: stdout]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
+        /// Put it on the clipboard, also over ssh
+        #[arg(long)]
+        copy: bool,
         /// Hand the bundle over even if it fails
         #[arg(long)]
         force: bool,

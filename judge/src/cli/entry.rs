@@ -12,7 +12,7 @@ use super::commands::{Cli, Command, command_names, empty_request};
 use super::completions::complete;
 use super::exit::Outcome;
 use super::flags::Output;
-use crate::commands::{self, GenOptions, StressOptions};
+use crate::commands::{self, BundleOptions, GenOptions, StressOptions};
 use crate::model::{Event, Events, Exit};
 use crate::pipeline::{PRECOMPILE_FLAG, Request, precompile};
 use crate::sys;
@@ -126,12 +126,11 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             output.format = if events { Format::Events } else { Format::Terminal };
             Box::new(move |request, events| commands::listen(port, request, events))
         }
-        Command::Bundle { target, output: file, force, judging } => {
+        Command::Bundle { target, output: file, copy, force, judging } => {
             judging.apply(target, request);
             output.format = Format::Product;
-            Box::new(move |request, events| {
-                commands::bundle(file.as_deref(), force, request, events)
-            })
+            let options = BundleOptions { file, copy, force };
+            Box::new(move |request, events| commands::bundle(&options, request, events))
         }
         Command::Stress(args) => {
             args.judging.apply(args.target, request);

@@ -13,7 +13,7 @@ mod verify;
 mod watch;
 
 pub use add::add;
-pub use bundle::bundle;
+pub use bundle::{BundleOptions, bundle};
 pub use listen::listen;
 pub use overview::{clean, doctor, list};
 pub use report::report;

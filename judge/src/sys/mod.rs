@@ -22,6 +22,7 @@ mod windows_accounting;
 
 mod attached;
 mod cancel;
+pub mod clipboard;
 mod excerpt;
 pub mod files;
 mod meter;

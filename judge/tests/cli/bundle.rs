@@ -1,11 +1,15 @@
 //! `judge bundle`: the command here, and each language in a module of its own.
 
 mod cargo;
+mod clipboard;
 mod cpp;
 mod crates;
+mod python;
 mod rust;
 
-use crate::kit::Dir;
+use std::env;
+
+use crate::kit::{Dir, Run};
 
 /// A folder with these files, and one case with this answer.
 fn project(files: &[(&str, &str)], answer: &str) -> Dir {
@@ -59,6 +63,12 @@ fn only_an_earlier_bundle_is_ever_overwritten() {
     dir.file("n.h", "#define N (3 + 4)").judge("bundle main.c -o out.c").exits(0);
     assert!(dir.read("out.c").contains("(3 + 4)"));
     dir.judge("bundle out.c -o out.c").exits(2).says("is a source");
+
+    let long = format!("/* {} */\n{}", "x".repeat(20_000), dir.read("out.c"));
+    dir.file("out.c", long.replace('\n', "\r\n")).judge("bundle main.c -o out.c").exits(0);
+    dir.file("n.h", "#define N 8");
+    dir.judge("bundle main.c -o out.c").exits(1).says("out.c still holds the earlier code");
+    assert!(dir.read("out.c").contains("(3 + 4)"));
 }
 
 #[test]
@@ -82,6 +92,25 @@ fn it_is_the_bundle_that_is_judged() {
     let dir = project(&[("main.c", &main), HEADER, ("judge.toml", "include = ['.']")], "7");
     dir.judge("main.c --json").gets("AC");
     dir.judge("bundle main.c").exits(1).says("CE").says("n.h");
+}
+
+#[test]
+fn the_check_has_none_of_the_users_flags() {
+    let dir = project(&[MAIN, ("n.h", "#ifdef LOCAL\n#define N 7\n#endif")], "7");
+    dir.file("judge.toml", "languages.c.flags = '-O2 -DLOCAL'").judge("main.c --json").gets("AC");
+    dir.judge("bundle main.c").exits(1).says("CE").says("without your `-DLOCAL`");
+}
+
+#[test]
+fn headers_on_any_search_path_of_the_users_are_pasted() {
+    let dir = project(&[MAIN, ("lib/n.h", HEADER.1)], "7");
+    for variable in ["CPATH", "C_INCLUDE_PATH"] {
+        let folders = env::join_paths(["/usr/include", "lib"]).unwrap();
+        let run = Run::of(dir.command("bundle main.c").env(variable, folders));
+        run.exits(0).prints("#include <stdio.h>\n#define N 7");
+    }
+    dir.file("judge.toml", format!("languages.c.flags = '-I {:?}'", dir.path("lib")));
+    dir.judge("bundle main.c").exits(0).prints("#define N 7");
 }
 
 #[test]
@@ -116,9 +145,10 @@ fn a_bundle_past_64_kib_gets_a_warning() {
 }
 
 #[test]
-fn other_languages_and_ambiguous_problems_are_refused_by_name() {
+fn executables_and_ambiguous_problems_are_refused_by_name() {
     let dir = Dir::new();
-    dir.file("problems/p/a.py", "").judge("bundle p").exits(2).says("a.py as it is");
+    dir.script("a.sh", "").judge("bundle a.sh").exits(2).says("a.sh as it is");
+    dir.file("problems/p/a.py", "").judge("bundle p").exits(0).prints("# Made by");
     dir.file("problems/p/b.c", "").file("problems/p/c.rs", "");
     dir.judge("bundle p").exits(2).says("problems/p/c.rs, problems/p/b.c");
 }
