@@ -40,8 +40,6 @@ pub struct Artifact {
     pub warnings: String,
     /// What to know before submitting it, such as that it needs an older edition.
     pub notes: Vec<String>,
-    /// The overlay with its constants filled in, for the program's working folder.
-    pub overlay: Option<PathBuf>,
     pub(super) values: Values,
     /// What the toolchain needs in the environment.
     pub(super) environment: BTreeMap<String, String>,

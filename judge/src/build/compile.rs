@@ -21,9 +21,6 @@ use crate::model::text::excerpt;
 use crate::model::{Diagnostic, Program};
 use crate::sys::files::make_executable;
 
-/// The folder of a build that holds the overlay alone.
-const OVERLAY: &str = "overlay";
-
 impl Builder {
     /// Fails with a [`CompileError`] if the program is at fault.
     pub fn build(&self, program: &Program) -> Result<Artifact> {
@@ -46,7 +43,6 @@ impl Builder {
             inputs: record.inputs.clone(),
             warnings: record.warnings.clone(),
             notes: record.notes.clone(),
-            overlay: program.overlay.as_ref().map(|_| entry.folder.join(OVERLAY)),
             values,
             environment: recipe.toolchain.environment.clone(),
             readable: [recipe.toolchain.folders(), vec![folder.into()]].concat(),
@@ -108,9 +104,6 @@ fn own_files(recipe: &Recipe<'_>, paths: impl Iterator<Item = PathBuf>) -> BTree
 fn copy(recipe: &Recipe<'_>, modules: &Copies, folder: &Path) -> Result<Vec<String>> {
     for (name, path) in &modules.files {
         recipe.sources.copy(path, &modules.folder.join(name))?;
-    }
-    if recipe.program.overlay.is_some() {
-        recipe.sources.copy_overlay_to(&folder.join(OVERLAY))?;
     }
     let notes = recipe.sources.copy_to(&modules.folder)?;
     permit_running(recipe, folder).map(|()| notes)

@@ -50,6 +50,9 @@ impl<'a> Sources<'a> {
             BTreeMap::from([(name, path.clone())])
         };
         files.extend(overlay);
+        for file in files.values_mut() {
+            *file = program.links.get(file).unwrap_or(file).clone();
+        }
         let in_place = language.compile.mentions("{deps}")
             && program.constants.is_empty()
             && files.values().eq([&path]);
@@ -91,13 +94,6 @@ impl<'a> Sources<'a> {
             fs::write(folder.with_file_name("package.json"), "{}")?;
         }
         Ok(notes)
-    }
-
-    /// Copies the overlay alone.
-    pub fn copy_overlay_to(&self, folder: &Path) -> Result<()> {
-        fs::create_dir_all(folder)?;
-        let files = self.program.overlay.as_deref().map(files_in).transpose()?;
-        files.iter().flatten().try_for_each(|(name, path)| self.copy(path, &folder.join(name)))
     }
 
     /// Fills in the constants on the way.

@@ -7,9 +7,10 @@ use anyhow::Result;
 
 use crate::engine::{Mode, Setup, Task, note_margin, side_by_side};
 use crate::load::TargetKind;
-use crate::model::text::count;
+use crate::model::text::{count, time};
 use crate::model::{
-    Event, Events, InvalidInput, Margin, ProblemCheck, RunKind, SafetyMargin, Solution, usage,
+    Event, Events, InvalidInput, Margin, Problem, ProblemCheck, RunKind, SafetyMargin, Solution,
+    usage,
 };
 use crate::pipeline::{Pipeline, Prepared, Request};
 use crate::search::invalid_inputs;
@@ -32,7 +33,8 @@ pub fn verify(request: &Request, events: &Events) -> Result<()> {
             .zip(judged)
             .is_none_or(|(problem, (task, _))| !Arc::ptr_eq(problem, &task.problem))
         {
-            if current.take().is_some() {
+            if let Some(problem) = current.take() {
+                lack_of_headroom(problem, &margin).inspect(|text| events.warn(text));
                 events.send(Event::ProblemEnded(&take(&mut margin)))?;
             }
             let Some((problem, check)) = waiting.next() else { return Ok(()) };
@@ -41,6 +43,18 @@ pub fn verify(request: &Request, events: &Events) -> Result<()> {
         }
         judged.inspect(|(task, judgement)| note_margin(&mut margin, task, judgement));
         Ok(())
+    })
+}
+
+fn lack_of_headroom(problem: &Problem, margin: &Margin) -> Option<String> {
+    let (factor, slowest) = problem.headroom.zip(margin.slowest_accepted.as_ref())?;
+    (slowest.time_ms * factor > problem.limits.time_ms()).then(|| {
+        format!(
+            "{} takes {}, and the format wants {factor} times that to fit in the time limit of {}",
+            slowest.solution,
+            time(slowest.time_ms),
+            time(problem.limits.time_ms())
+        )
     })
 }
 

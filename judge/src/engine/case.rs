@@ -73,6 +73,7 @@ impl<'a> Worker<'a> {
     ) -> Result<CaseResult> {
         let is_checked_alike = case.answer == other.answer
             && case.rules.comparison == other.rules.comparison
+            && case.rules.only_checker == other.rules.only_checker
             && case.rules.checker_arguments == other.rules.checker_arguments;
         let texts = Texts::open(case)?;
         if !run.was_checked || is_checked_alike {
@@ -131,7 +132,7 @@ impl<'a> Worker<'a> {
         [input_file, output_file]: [Option<&str>; 2],
     ) -> Result<Run> {
         let limit = self.output_limit(texts);
-        let runner = self.solution.fresh_for(texts.case, &self.programs.files)?;
+        let runner = self.solution.fresh_for(texts.case)?;
         let folder = runner.scratch.path().to_owned();
         let stdin = match input_file {
             Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
@@ -194,7 +195,7 @@ impl<'a> Worker<'a> {
             solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
             interactor_accepted: &|run| call.opinion(run, "").accepts(),
         };
-        let solution = self.solution.fresh_for(texts.case, &programs.files)?;
+        let solution = self.solution.fresh_for(texts.case)?;
         let dialogue = converse(solution, interactor, &call.arguments, &terms)?;
 
         let spoke = dialogue.interactor.ending != Ending::Stopped(Stop::Needless);
@@ -222,7 +223,8 @@ impl<'a> Worker<'a> {
             return Ok(None);
         }
         let mut first = None;
-        for (checker, session) in rules.checkers.iter().zip(&mut self.checkers) {
+        let checkers = rules.checkers.iter().zip(&mut self.checkers);
+        for (checker, session) in checkers.filter(|(it, _)| case.rules.uses(&it.program.path)) {
             let feedback = checker::check(session, checker.protocol, texts, output)?;
             if !feedback.accepts() {
                 return Ok(Some(feedback));

@@ -12,6 +12,9 @@ use crate::model::{Case, Claim, Ending, Execution, Protocol};
 use crate::sys::Runner;
 use crate::sys::files::open_plain;
 
+/// What a call puts into the program's working folder.
+pub const CALL_FILES: [&str; 4] = ["case.in", "case.out", "case.ans", "feedback"];
+
 /// A case's texts, opened.
 pub struct Texts<'a> {
     pub case: &'a Case,
@@ -81,7 +84,10 @@ impl Call {
             }
         };
         let paths = names.iter().map(|name| folder.join(name).display().to_string());
-        let arguments = paths.chain(rules.checker_arguments.iter().cloned()).collect();
+        // A testlib interactor would take a further argument for the name of its report.
+        let takes_more = protocol == Protocol::Kattis || role == "checker";
+        let more = rules.checker_arguments.iter().filter(|_| takes_more).cloned();
+        let arguments = paths.chain(more).collect();
         Ok((Self { role, protocol, folder, arguments }, runner))
     }
 

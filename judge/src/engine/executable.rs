@@ -1,12 +1,11 @@
 //! A built program with its limits and its isolation: a solution, a checker, a generator.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use walkdir::WalkDir;
+use anyhow::Result;
 
+use super::files::WorkingFiles;
 use super::{Engine, feed};
 use crate::build::Artifact;
 use crate::check::Content;
@@ -22,6 +21,7 @@ pub const JURY_OUTPUT: u64 = 256 * MIB;
 pub struct Executable {
     pub artifact: Artifact,
     pub plan: Plan,
+    pub(super) files: WorkingFiles,
     cancel: Cancel,
 }
 
@@ -44,7 +44,12 @@ impl Executable {
                 &secrets.into_iter().map(PathBuf::from).collect::<Vec<_>>(),
             ));
         }
-        Ok(Self { artifact, plan, cancel: engine.builder.cancel.clone() })
+        Ok(Self {
+            artifact,
+            plan,
+            files: WorkingFiles::default(),
+            cancel: engine.builder.cancel.clone(),
+        })
     }
 
     /// Builds a generator, a validator or a grader.
@@ -54,7 +59,12 @@ impl Executable {
         role: &str,
         program: &Program,
     ) -> Result<Self> {
-        Self::new(engine, problem, engine.build_jury(role, program)?, problem.rules.jury_limits)
+        let artifact = engine.build_jury(role, program)?;
+        let mut executable = Self::new(engine, problem, artifact, problem.rules.jury_limits)?;
+        if !program.trust.is_trusted() && program.path.is_dir() {
+            executable.files = WorkingFiles::of_program(program)?;
+        }
+        Ok(executable)
     }
 
     pub fn session(&self) -> Session<'_> {
@@ -70,10 +80,11 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// The runner, with nothing left in its scratch folder from the run before.
+    /// The runner, with nothing in its scratch folder but the program's files.
     pub fn fresh(&mut self) -> Result<&mut Runner> {
-        let runner = self.resume()?;
-        runner.scratch.clear().map(|()| runner)
+        let (files, runner) = (&self.executable.files, self.resume()?);
+        runner.scratch.clear()?;
+        files.copy_to(runner.scratch.path()).map(|()| runner)
     }
 
     /// The runner, with its scratch folder as the run before left it.
@@ -86,12 +97,11 @@ impl Session<'_> {
         }
     }
 
-    /// The runner, with nothing in its scratch folder but what `folders` and the case's own hold.
-    pub(super) fn fresh_for(&mut self, case: &Case, folders: &[PathBuf]) -> Result<&mut Runner> {
+    /// [`Self::fresh`], with the case's own files too.
+    pub(super) fn fresh_for(&mut self, case: &Case) -> Result<&mut Runner> {
         let runner = self.fresh()?;
-        for folder in folders.iter().chain(&case.rules.files) {
-            copy_contents(folder, runner.scratch.path())
-                .with_context(|| format!("cannot copy {}", folder.display()))?;
+        if let Some(folder) = &case.rules.files {
+            WorkingFiles::of_folder(folder)?.copy_to(runner.scratch.path())?;
         }
         Ok(runner)
     }
@@ -103,7 +113,7 @@ impl Session<'_> {
         case: Option<&Case>,
     ) -> Result<(Execution, Content)> {
         let runner = match case {
-            Some(case) => self.fresh_for(case, &[])?,
+            Some(case) => self.fresh_for(case)?,
             None => self.fresh()?,
         };
         let feed =
@@ -118,19 +128,4 @@ impl Session<'_> {
         let file = open_plain(&self.resume()?.scratch.path().join(name));
         Ok(file.map(Content::of_file).transpose()?)
     }
-}
-
-fn copy_contents(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from).follow_links(true) {
-        let entry = entry?;
-        let target = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(target)?;
-        } else if entry.file_type().is_file() {
-            // An earlier copy may be read-only.
-            _ = fs::remove_file(&target);
-            fs::copy(entry.path(), target)?;
-        }
-    }
-    Ok(())
 }

@@ -8,6 +8,7 @@ mod context;
 mod cores;
 mod executable;
 mod feed;
+mod files;
 mod interact;
 mod label;
 mod pool;

@@ -1,13 +1,13 @@
 //! Everything that is built to judge one solution on one problem.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::checker::CALL_FILES;
+use super::files::WorkingFiles;
 use super::{Engine, Executable, Mode, Task, side_by_side};
 use crate::build::{Artifact, CompileError};
-use crate::model::{JuryProgram, Program, SourceRules};
+use crate::model::{JuryProgram, Program, Protocol, SourceRules};
 
 pub struct Programs<'a> {
     pub(super) engine: &'a Engine,
@@ -15,8 +15,6 @@ pub struct Programs<'a> {
     pub solution: Executable,
     pub(super) checkers: Vec<Executable>,
     pub(super) interactor: Option<Executable>,
-    /// Folders whose files the solution finds in its working folder, as packages expect.
-    pub(super) files: Vec<PathBuf>,
 }
 
 impl<'a> Programs<'a> {
@@ -31,22 +29,30 @@ impl<'a> Programs<'a> {
         let checkers = rules.checkers.iter().filter(|_| !matches!(task.setup.mode, Mode::RunOnly));
         let jury = || {
             let (checkers, interactor) = side_by_side(
-                || checkers.map(|checker| build("checker", checker)).collect::<Result<_>>(),
+                || checkers.map(|checker| build("checker", checker)).collect::<Result<Vec<_>>>(),
                 || rules.interactor.as_ref().map(|it| build("interactor", it)).transpose(),
             );
             anyhow::Ok((checkers?, interactor?))
         };
         let (solution, jury) = side_by_side(|| Self::build_solution(engine, task), jury);
-        let (checkers, mut interactor) = jury?;
+        let (mut checkers, mut interactor) = jury?;
         let mut solution =
             Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
         if let Some(interactor) = &mut interactor {
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
-        let own =
-            Some(&program.path).filter(|path| !task.problem.trust.is_trusted() && path.is_dir());
-        let files = own.into_iter().chain(&solution.artifact.overlay).cloned().collect();
-        Ok(Self { engine, task, solution, checkers, interactor, files })
+        if !task.problem.trust.is_trusted() && program.language.is_some() {
+            solution.files = WorkingFiles::of_program(&as_submitted(program, &rules.sources)?)?;
+            // A submission must not bring its own feedback along.
+            let shown = solution.files.without(&CALL_FILES);
+            let jury = checkers.iter_mut().zip(&rules.checkers);
+            for (executable, jury) in jury.chain(interactor.iter_mut().zip(&rules.interactor)) {
+                if jury.protocol == Protocol::Kattis {
+                    executable.files = shown.clone();
+                }
+            }
+        }
+        Ok(Self { engine, task, solution, checkers, interactor })
     }
 
     pub fn build_solution(engine: &Engine, task: &Task) -> Result<Artifact> {

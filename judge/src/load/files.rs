@@ -22,6 +22,31 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().replace('_', "-") == b.to_lowercase().replace('_', "-")
 }
 
+/// Whether `name` is `wanted` as people save it: in any letter case, with the `.txt` that Notepad
+/// adds, or with `.yml` for `.yaml`.
+pub fn is_spelling(name: &str, wanted: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let name = name.trim_end_matches(".txt");
+    name == wanted
+        || name.strip_suffix(".yml").is_some_and(|it| wanted.strip_suffix(".yaml") == Some(it))
+}
+
+/// The files that are `path` in some spelling, the exact one first.
+pub fn spellings(path: &Path) -> Vec<PathBuf> {
+    let wanted = path.file_name().unwrap_or_default();
+    let entries = fs::read_dir(parent(path)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    names.retain(|name| is_spelling(&name.to_string_lossy(), &wanted.to_string_lossy()));
+    names.sort_by_key(|name| (name != wanted, name.clone()));
+    names.iter().map(|name| path.with_file_name(name)).collect()
+}
+
+/// `path`, or if that is missing, the file that is there in another spelling.
+pub fn as_saved(path: &Path) -> PathBuf {
+    let other = || spellings(path).into_iter().next();
+    path.symlink_metadata().err().and_then(|_| other()).unwrap_or_else(|| path.into())
+}
+
 /// What a folder holds, in natural order and without litter. A missing folder holds nothing.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {

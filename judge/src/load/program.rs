@@ -1,13 +1,14 @@
 //! The program at a path: its language, and whose it is.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::files::visible_entries;
-use crate::build::is_class;
-use crate::model::{Expectation, Problem, Program, Solution, Trust};
+use super::files::{is_litter, stem, visible_entries};
+use crate::build::{ENTRY_STEMS, is_class};
+use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 use crate::sys::files::RealPath;
 
 /// A source file, a folder of sources or an executable. One that is missing fails when it is built.
@@ -16,7 +17,7 @@ pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
     let languages = &problem.languages;
     let language = if path.is_dir() {
         let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-        let found = files.filter_map(|file| languages.of(file.path())).next();
+        let found = language_of(languages, files.map(walkdir::DirEntry::into_path));
         Some(found.with_context(|| format!("{} holds no source file", path.display()))?)
     } else {
         languages.of(path)
@@ -38,6 +39,26 @@ pub fn program(problem: &Problem, path: &Path) -> Result<Program> {
     };
     let include = languages.include.clone();
     Ok(Program { include, ..Program::new(path.into(), language.cloned(), trust) })
+}
+
+/// The language of a program of several files. As in Kattis's tools, it is the one that most of them
+/// are in. A shell script beside other sources is a helper.
+pub fn language_of(
+    languages: &Languages,
+    files: impl Iterator<Item = PathBuf>,
+) -> Option<&Arc<Language>> {
+    const TIE_BREAK: [&str; 5] = ["java", "pypy", "python", "c", "cpp"];
+    let sources = files.filter(|file| !is_litter(file.file_name().unwrap_or_default()));
+    let sources: Vec<_> = sources.filter_map(|file| Some((languages.of(&file)?, file))).collect();
+    let weight = |language: &&Arc<Language>| {
+        let own = || sources.iter().filter(|(other, _)| other.id == language.id);
+        let has_entry = own().any(|(_, file)| {
+            ENTRY_STEMS.iter().any(|entry| stem(file).eq_ignore_ascii_case(entry))
+        });
+        let (count, rank) = (own().count(), TIE_BREAK.iter().position(|id| *id == language.id));
+        (count > 0).then_some((language.id != "bash", count, has_entry, rank))
+    };
+    languages.all.iter().rev().filter(|language| weight(language).is_some()).max_by_key(weight)
 }
 
 /// The solution of `problem` at `path`, which is expected to pass.

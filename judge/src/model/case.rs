@@ -48,7 +48,10 @@ pub struct CaseRules {
     pub files: Option<PathBuf>,
     /// Stands in for the problem's built-in comparison.
     pub comparison: Option<Comparison>,
-    /// For checkers and interactors, after the arguments of their protocol.
+    /// The file name of the one checker that is asked, if not all are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_checker: Option<String>,
+    /// For checkers and Kattis's interactors, after the arguments of their protocol.
     pub checker_arguments: Vec<String>,
     /// For every validator, or only for the one of that name.
     #[serde(skip)]
@@ -57,6 +60,10 @@ pub struct CaseRules {
 }
 
 impl CaseRules {
+    pub fn uses(&self, checker: &Path) -> bool {
+        self.only_checker.as_ref().is_none_or(|only| checker.ends_with(only))
+    }
+
     /// A validator's name may be written with or without its extension.
     pub fn arguments_for(&self, validator: &Path) -> Vec<String> {
         let own =

@@ -33,6 +33,8 @@ pub struct Problem {
     /// Set if the time limit is to be derived.
     pub timing: Option<Timing>,
     pub safety_margin: Option<SafetyMargin>,
+    /// A stated time limit must be this many times what the slowest accepted solution takes.
+    pub headroom: Option<f64>,
     pub rules: Rules,
     pub inputs: InputSources,
     pub languages: Languages,
@@ -84,6 +86,7 @@ impl Problem {
             limits: Limits::SOLUTION,
             timing: None,
             safety_margin: None,
+            headroom: None,
             rules: Rules::default(),
             inputs: InputSources::default(),
             languages,

@@ -23,6 +23,9 @@ pub struct Program {
     /// A folder that is copied over the sources before they are built.
     #[serde(skip)]
     pub overlay: Option<PathBuf>,
+    /// Links that were checked out as text, each with the file that it stands for.
+    #[serde(skip)]
+    pub links: Arc<BTreeMap<PathBuf, PathBuf>>,
     /// What `{{name}}` stands for in the sources.
     pub constants: BTreeMap<String, String>,
     /// The file or class to start, when there is a choice.
@@ -55,8 +58,19 @@ impl Trust {
 
 impl Program {
     pub fn new(path: PathBuf, language: Option<Arc<Language>>, trust: Trust) -> Self {
-        let (include, overlay, constants, entry, signature, refusal) = Default::default();
-        Self { path, language, trust, include, overlay, constants, entry, signature, refusal }
+        let (include, overlay, links, constants, entry, signature, refusal) = Default::default();
+        Self {
+            path,
+            language,
+            trust,
+            include,
+            overlay,
+            links,
+            constants,
+            entry,
+            signature,
+            refusal,
+        }
     }
 }
 

@@ -119,7 +119,7 @@ fn groups_and_cases_have_their_own_flags_arguments_and_files() {
     )
     .file("p/data/secret/3.yaml", "args: [0]\noutput_validator_args: []")
     .file("p/data/secret/3.files/sub/extra", "0");
-    let source = "read n; [ $n = 3 ] || [ -z \"$(ls)\" ] || exit 1\n\
+    let source = "read n; [ $n = 3 ] || [ \"$(ls)\" = my.sh ] || exit 1\n\
         [ $n != 3 ] || read zero < sub/extra || [ $zero = 0 ] || exit 1; echo $((2 * n + ${1:-0}))";
     mine(&dir, source).gets("AC");
     assert_eq!(mine(&dir, "read n; echo $((2 * n + 1))").cases("verdict"), ["WA", "AC", "WA"]);

@@ -32,6 +32,7 @@ mod scaffold;
 mod scoring;
 mod shipped;
 mod spec;
+mod specification;
 mod stress;
 mod surroundings;
 mod topcoder;

@@ -148,3 +148,12 @@ fn broken_package_says_what_is_wrong() {
     dir.file("p/files/gen.sh", "echo why >&2; exit 1");
     dir.judge("verify p").exits(3).says("`gen 2`").says("why");
 }
+
+#[test]
+fn checker_is_told_the_testset_and_the_group_unless_its_testlib_is_too_old() {
+    let dir = package("", r#"<tests><test method="manual" group="easy"/></tests>"#, CHECKER, &[]);
+    dir.file("p/files/check.sh", "shift 3; echo \"got [$*]\"; exit 1");
+    mine(&dir, DOUBLE).gets("WA").prints("got [--testset tests --group easy]");
+    dir.file("p/files/testlib.h", "#define VERSION \"0.9.12\"\n");
+    mine(&dir, DOUBLE).gets("WA").prints("got []");
+}

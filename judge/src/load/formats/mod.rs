@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::Settings;
+use super::files::{as_saved, is_spelling};
 use super::package::{Holds, Package, programs};
 use crate::model::{Problem, Trust};
 
@@ -28,6 +29,8 @@ const FORMATS: [Format; 2] = [
 fn format_of(folder: &Path) -> Option<&'static Format> {
     let holds = |name: &str| match name.strip_suffix('/') {
         Some(name) => folder.join(name).is_dir(),
+        // Only beside `data/`, because looking for other spellings lists the folder.
+        None if folder.join("data").is_dir() => as_saved(&folder.join(name)).is_file(),
         None => folder.join(name).is_file(),
     };
     FORMATS.iter().find(|format| (format.recognises)(&holds))
@@ -41,7 +44,9 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn lists_package(names: &[String]) -> bool {
     let holds = |wanted: &str| match wanted.ends_with('/') {
         true => names.iter().any(|name| name.contains(wanted)),
-        false => names.iter().any(|name| Path::new(name).ends_with(wanted)),
+        false => {
+            names.iter().any(|name| is_spelling(name.rsplit('/').next().unwrap_or(name), wanted))
+        }
     };
     FORMATS.iter().any(|format| (format.recognises)(&holds))
 }
@@ -69,13 +74,13 @@ pub fn read(package: &Package, settings: &Settings, flags: &Settings) -> Result<
 fn obey(problem: &mut Problem, flags: &Settings) -> Result<()> {
     Settings::merge(&[flags])?.apply_to(problem)?;
     if flags.time_limit.is_some() {
-        problem.timing = None;
+        (problem.timing, problem.headroom) = (None, None);
         problem.safety_margin.iter_mut().for_each(|margin| margin.binding = false);
     }
     if flags.checker.is_some() {
         for case in &mut problem.cases {
             let rules = Arc::make_mut(&mut case.rules);
-            (rules.comparison, rules.checker_arguments) = (None, Vec::new());
+            (rules.comparison, rules.only_checker, rules.checker_arguments) = Default::default();
         }
     }
     Ok(())

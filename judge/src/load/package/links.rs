@@ -11,13 +11,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::text_links::{self, TextLinks};
 use crate::sys::files::RealPath;
 
 /// More than this are links that multiply.
 const MOST_FILES: usize = 1_000_000;
 
 /// Checks the links in and below `parts` of the package. Returns where those that leave it lead.
-pub fn vet(root: &Path, parts: &[PathBuf]) -> Result<Vec<PathBuf>> {
+/// Those that were checked out as text are added to `as_text`.
+pub fn vet(root: &Path, parts: &[PathBuf], as_text: &mut TextLinks) -> Result<Vec<PathBuf>> {
     let root = root.real_path()?;
     let contest = contest_of(&root);
     let mut outside = Vec::new();
@@ -33,7 +35,14 @@ pub fn vet(root: &Path, parts: &[PathBuf]) -> Result<Vec<PathBuf>> {
             },
         };
         let (path, is_link) = (entry.path(), entry.path_is_symlink());
-        let Some(target) = is_link.then(|| path.real_path().ok()).flatten() else { continue };
+        let target = match is_link {
+            true => path.real_path().ok(),
+            false => text_links::target(path)?,
+        };
+        let Some(target) = target else { continue };
+        if !is_link {
+            as_text.insert(path, &target)?;
+        }
         if !target.starts_with(&root) {
             let is_open = target.strip_prefix(contest).is_ok_and(|rest| {
                 !rest.as_os_str().is_empty()

@@ -2,12 +2,15 @@
 
 mod links;
 pub mod programs;
+mod text_links;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::files::read_tidy;
+pub use text_links::TextLinks;
+
+use super::files::{as_saved, read_tidy};
 use crate::model::text::slashed;
 use crate::sys::files::RealPath;
 
@@ -40,8 +43,8 @@ impl Package {
     }
 }
 
-/// A settings file, in whichever encoding it was saved. `None` if there is none.
+/// A settings file, in whichever encoding and spelling it was saved. `None` if there is none.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     // Authors' names come in Latin-1 too, and no setting depends on them.
-    Ok(read_tidy(path, 16)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    Ok(read_tidy(&as_saved(path), 16)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
 }

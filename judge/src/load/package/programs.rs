@@ -9,7 +9,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::{Package, links};
+use super::{Package, TextLinks, links};
+use crate::load::files::as_saved;
+use crate::load::program::language_of;
 use crate::load::{Settings, is_litter, visible_entries};
 use crate::model::{Language, Languages, Program, Trust, Words};
 
@@ -29,6 +31,7 @@ pub struct Programs {
     pub constants: BTreeMap<String, String>,
     /// Whether `.py` may mean Python 2 without saying so.
     pub guesses_python2: bool,
+    pub links: TextLinks,
     readable: Vec<PathBuf>,
 }
 
@@ -37,12 +40,13 @@ impl Programs {
     /// of it but `data`.
     pub fn new(package: &Package, languages: Languages, used: &[&str], data: &str) -> Result<Self> {
         let root = &package.root;
-        let parts: Vec<PathBuf> = used.iter().map(|part| root.join(part)).collect();
-        links::vet(root, &[root.join(data)])?;
-        let mut readable = links::vet(root, &parts)?;
+        let parts: Vec<PathBuf> = used.iter().map(|part| as_saved(&root.join(part))).collect();
+        let mut links = TextLinks::default();
+        links::vet(root, &[root.join(data)], &mut links)?;
+        let mut readable = links::vet(root, &parts, &mut links)?;
         let inside = visible_entries(root)?.into_iter();
         readable.extend(inside.filter(|path| !path.is_symlink() && !path.ends_with(data)));
-        Ok(Self { languages, constants: BTreeMap::new(), guesses_python2: false, readable })
+        Ok(Self { languages, constants: BTreeMap::new(), guesses_python2: false, links, readable })
     }
 
     /// Checks the links of files that the package names one by one.
@@ -52,7 +56,7 @@ impl Programs {
                 .take_while(|above| *above != package.root && above.starts_with(&package.root))
         });
         let links: Vec<PathBuf> = above.filter(|path| path.is_symlink()).map(Into::into).collect();
-        self.readable.extend(links::vet(&package.root, &links)?);
+        self.readable.extend(links::vet(&package.root, &links, &mut self.links)?);
         Ok(())
     }
 
@@ -72,13 +76,12 @@ impl Programs {
 
     pub fn in_language(&self, path: &Path, language: Arc<Language>) -> Program {
         let program = Program::new(path.into(), Some(language), self.trust());
-        Program { constants: self.constants.clone(), ..program }
+        Program { constants: self.constants.clone(), links: self.links.all(), ..program }
     }
 
     /// A file or a folder of sources, or the reason why it cannot be run.
     pub fn source(&self, path: &Path) -> Result<Program, String> {
-        let known = files(path).find_map(|file| self.languages.of(&file));
-        let Some(language) = known else {
+        let Some(language) = language_of(&self.languages, files(path)) else {
             let kind = files(path).find(|file| is_candidate(file));
             return Err(match kind.as_ref().and_then(|file| file.extension()) {
                 Some(extension) => format!("no language for .{}", extension.display()),
@@ -86,7 +89,7 @@ impl Programs {
             });
         };
         let is_old = |text: String| is_python2(&text, self.guesses_python2);
-        let language = match is_python(language) && Self::texts(path).any(is_old) {
+        let language = match is_python(language) && self.texts(path).any(is_old) {
             true => self.python2(),
             false => None,
         }
@@ -101,17 +104,24 @@ impl Programs {
             return self.source(path);
         }
         // Through a shell, which also runs a script that has no `#!` line. Links put the
-        // program's files into its working folder.
+        // program's files into its working folder, where the submission's must make way for them.
         let shell = |script: &str, file: &str| {
             Words(["/bin/sh", "-c", script, file].map(Into::into).into())
         };
         let build =
             r#""$0" && { test -f run || { echo 'build made no file called run'; exit 1; }; }"#;
+        let run = r#"for file in "${0%/*}"/*; do
+                case ${file##*/} in
+                    case.in | case.ans | feedback) ;;
+                    *) test ! -e "${file##*/}" || rm -rf "./${file##*/}" ;;
+                esac
+            done
+            ln -s "${0%/*}"/* . 2>/dev/null; exec "$0" "$@""#;
         let language = Language {
             id: "scripts".into(),
             name: "its own scripts".into(),
             compile: if builds { shell(build, "{folder}/build") } else { Words::default() },
-            run: shell(r#"ln -s "${0%/*}"/* . 2>/dev/null; exec "$0" "$@""#, "{folder}/run"),
+            run: shell(run, "{folder}/run"),
             ..Language::default()
         };
         Ok(self.in_language(path, Arc::new(language)))
@@ -125,8 +135,8 @@ impl Programs {
     }
 
     /// The start of each file of a program.
-    pub fn texts(path: &Path) -> impl Iterator<Item = String> {
-        files(path).map(|file| head(&file, 1 << 18))
+    pub fn texts(&self, path: &Path) -> impl Iterator<Item = String> {
+        files(path).map(|file| head(&self.links.follow(&file), 1 << 18))
     }
 }
 

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::yaml::Yaml;
 use crate::load::package::read_text;
-use crate::model::text::clip;
+use crate::model::text::{self, clip};
 use crate::model::{Limits, MIB, Problem, SafetyMargin, Timing, parse_time};
 
+const INI: &str = "domjudge-problem.ini";
 const MODERN: [&str; 5] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
 const KEYS: &str = "problem_format_version type name uuid version credits author source source_url
     license rights_owner embargo_until limits keywords languages allow_file_writing constants
@@ -105,8 +106,7 @@ impl Config {
                 multipliers.between(key, 1.0, 1e3)?.or(limits.between(legacy_key, 1.0, 1e3)?);
             Ok(stated.unwrap_or(if self.legacy { legacy_default } else { default }))
         };
-        let given =
-            time("time_limit")?.map_or_else(|| domjudge_time(root), |time| Ok(Some(time)))?;
+        let given = stated_time(root, time("time_limit")?, problem)?;
         problem.safety_margin = Some(SafetyMargin {
             factor: factor("time_limit_to_tle", "time_safety_margin", [1.5, 2.0])?,
             binding: !self.legacy && given.is_none(),
@@ -114,17 +114,50 @@ impl Config {
         let multiplier = factor("ac_to_time_limit", "time_multiplier", [2.0, 5.0])?;
         let resolution = time("time_resolution")?.unwrap_or(Duration::from_secs(1));
         match given {
-            Some(time) => problem.limits.time = time,
+            Some(time) => {
+                problem.limits.time = time;
+                problem.headroom = (!self.legacy).then_some(multiplier);
+            }
             None => problem.timing = Some(Timing { multiplier, resolution, cases: None }),
         }
         Ok(())
     }
 }
 
-/// From `.timelimit`, or else from `domjudge-problem.ini`.
-fn domjudge_time(root: &Path) -> Result<Option<Duration>> {
-    let (own, ini) = (root.join(".timelimit"), root.join("domjudge-problem.ini"));
-    let settings = read_text(&ini)?.unwrap_or_default();
+/// From `problem.yaml`, or else `.timelimit`, or else `domjudge-problem.ini`.
+fn stated_time(
+    root: &Path,
+    in_yaml: Option<Duration>,
+    problem: &mut Problem,
+) -> Result<Option<Duration>> {
+    let mut stated = Vec::from_iter(in_yaml.map(|time| ("problem.yaml", time)));
+    let texts = [(".timelimit", read_text(&root.join(".timelimit"))?), (INI, ini_time(root)?)];
+    for (file, text) in texts {
+        let Some(text) = text else { continue };
+        let time = parse_time(&clip(text.trim(), 40))
+            .with_context(|| root.join(file).display().to_string());
+        match time {
+            Ok(time) => stated.push((file, time)),
+            Err(error) if stated.is_empty() => return Err(error),
+            Err(error) => problem.warnings.push(format!("{error:#}")),
+        }
+    }
+    let Some(&(chosen, limit)) = stated.first() else { return Ok(None) };
+    if stated.iter().any(|&(_, time)| time != limit) {
+        let each = stated
+            .iter()
+            .map(|(file, time)| format!("{} in {file}", text::time(time.as_secs_f64() * 1e3)));
+        problem.warnings.push(format!(
+            "the time limits of {} disagree: {}; that of {chosen} is used",
+            problem.name,
+            Vec::from_iter(each).join(", ")
+        ));
+    }
+    Ok(Some(limit))
+}
+
+fn ini_time(root: &Path) -> Result<Option<String>> {
+    let settings = read_text(&root.join(INI))?.unwrap_or_default();
     let setting = |wanted: &str| {
         let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
         let (_, value) = pairs.find(|(key, _)| key.trim() == wanted)?;
@@ -135,14 +168,12 @@ fn domjudge_time(root: &Path) -> Result<Option<Duration>> {
     if let Some(name) =
         setting("special_compare").or(setting("special_run")).filter(|_| !has_validator)
     {
-        bail!("{} asks for `{name}`, a program that only its DOMjudge server has", ini.display());
+        bail!(
+            "{} asks for `{name}`, a program that only its DOMjudge server has",
+            root.join(INI).display()
+        );
     }
-    let stated =
-        read_text(&own)?.map(|text| (own, text)).or(setting("timelimit").map(|text| (ini, text)));
-    let read = |(path, text): (std::path::PathBuf, String)| {
-        parse_time(&clip(text.trim(), 40)).with_context(|| path.display().to_string())
-    };
-    stated.map(read).transpose()
+    Ok(setting("timelimit"))
 }
 
 /// By what stands between the braces: `name`, `name.value` and `name.variant`.

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use super::config::Config;
 use super::flags;
 use super::yaml::Yaml;
-use crate::load::package::Package;
+use crate::load::files::{as_saved, stem};
+use crate::load::package::{Package, TextLinks};
 use crate::load::visible_entries;
 use crate::model::text::count;
 use crate::model::{Case, CaseRules, Data, Problem, with_constants};
@@ -40,14 +41,20 @@ pub enum Entry {
 struct Reader<'a> {
     package: &'a Package,
     config: &'a Config,
+    links: &'a TextLinks,
     problem: &'a mut Problem,
     /// What was left out, by the reason.
     left_out: BTreeMap<&'static str, Vec<String>>,
 }
 
 /// Adds the cases to `problem`, whose checker must be set.
-pub fn read(package: &Package, config: &Config, problem: &mut Problem) -> Result<Folder> {
-    let mut reader = Reader { package, config, problem, left_out: BTreeMap::new() };
+pub fn read(
+    package: &Package,
+    config: &Config,
+    links: &TextLinks,
+    problem: &mut Problem,
+) -> Result<Folder> {
+    let mut reader = Reader { package, config, links, problem, left_out: BTreeMap::new() };
     let root = reader.folder(&package.root.join("data"), String::new(), &Yaml::default())?;
     for (reason, paths) in reader.left_out {
         let (number, first) = (count(paths.len(), "file"), &paths[0]);
@@ -59,7 +66,7 @@ pub fn read(package: &Package, config: &Config, problem: &mut Problem) -> Result
 
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, name: String, parent: &Yaml) -> Result<Folder> {
-        let files = ["test_group.yaml", "testdata.yaml"].map(|file| path.join(file));
+        let files = ["test_group.yaml", "testdata.yaml"].map(|file| as_saved(&path.join(file)));
         let own = files.iter().find(|file| file.exists());
         let settings = self.settings(own.unwrap_or(&files[0]), parent)?;
         let rules = Arc::new(self.rules(&settings)?);
@@ -120,11 +127,14 @@ impl Reader<'_> {
         if answer.is_none() && self.problem.rules.interactor.is_none() {
             self.leave_out(input, "run but not checked, for want of an answer");
         }
-        Ok(Case { name, input: Data::File(input.into()), answer: answer.map(Data::File), rules })
+        let data = |path: &Path| Data::File(self.links.follow(path));
+        Ok(Case { name, input: data(input), answer: answer.as_deref().map(data), rules })
     }
 
     fn settings(&mut self, path: &Path, parent: &Yaml) -> Result<Yaml> {
-        let own = Yaml::read(path, |text| with_constants(&text, &self.config.constants))?;
+        let own = Yaml::read(&self.links.follow(path), |text| {
+            with_constants(&text, &self.config.constants)
+        })?;
         let inherited = format!("{GRADER_KEYS} {ARGUMENT_KEYS}");
         self.problem.warnings.extend(own.unknown_keys(&format!("{inherited} {OTHER_KEYS}")));
         Ok(own.inheriting(parent, &inherited))
@@ -132,10 +142,12 @@ impl Reader<'_> {
 
     fn rules(&self, settings: &Yaml) -> Result<CaseRules> {
         let either = |new: &'static str, old| if settings.has(new) { new } else { old };
-        let own = settings.words(either("output_validator_args", "output_validator_flags"))?;
-        let flags = [self.config.validator_flags.clone(), own.unwrap_or_default()].concat();
+        let (only_checker, own) =
+            self.checker(settings, either("output_validator_args", "output_validator_flags"))?;
+        let flags = [self.config.validator_flags.clone(), own].concat();
         let mut rules = CaseRules {
             verbatim: true,
+            only_checker,
             arguments: settings.words("args")?.unwrap_or_default(),
             ..CaseRules::default()
         };
@@ -150,15 +162,13 @@ impl Reader<'_> {
         }
 
         let key = either("input_validator_args", "input_validator_flags");
-        if settings.is_map(key) {
+        if let Some((name, flags)) = settings.named_flags(key)? {
+            rules.validator_arguments.insert(Some(name), flags);
+        } else if settings.is_map(key) {
             let by_name = settings.map(key)?;
-            // A legacy map names one validator and its flags.
-            let single = by_name.text("name").ok().flatten().filter(|_| by_name.has("flags"));
-            for name in by_name.keys().filter(|name| single.is_none() || *name == "flags") {
-                let validator = single.clone().unwrap_or(name.into());
-                rules
-                    .validator_arguments
-                    .insert(Some(validator), by_name.words(name)?.unwrap_or_default());
+            for name in by_name.keys() {
+                let flags = by_name.words(name)?.unwrap_or_default();
+                rules.validator_arguments.insert(Some(name.into()), flags);
             }
         } else {
             rules.validator_arguments.extend(settings.words(key)?.map(|words| (None, words)));
@@ -171,6 +181,28 @@ impl Reader<'_> {
             settings.place
         );
         Ok(rules)
+    }
+
+    /// The validator that `key` chooses among several, and the flags that it gives.
+    fn checker(&self, settings: &Yaml, key: &str) -> Result<(Option<String>, Vec<String>)> {
+        let checkers = &self.problem.rules.checkers;
+        let called = |name: &str| {
+            let mut paths = checkers.iter().map(|checker| &checker.program.path);
+            let path = paths.find(|path| path.ends_with(name) || stem(path) == name)?;
+            Some(path.file_name()?.to_string_lossy().into_owned())
+        };
+        let Some((name, flags)) = settings.named_flags(key)? else {
+            // The legacy text reads a string as a name, and its tools read it as flags.
+            let flags = settings.words(key)?.unwrap_or_default();
+            let named = called(&flags.join(" ")).filter(|_| checkers.len() > 1 && flags.len() == 1);
+            return Ok(named.map_or((None, flags), |name| (Some(name), Vec::new())));
+        };
+        ensure!(
+            checkers.is_empty() || called(&name).is_some(),
+            "{}: `{key}` names `{name}`, which is not among the output validators",
+            settings.place
+        );
+        Ok((called(&name), flags))
     }
 
     /// Something in `data/` itself, other than the two folders of cases.

@@ -137,16 +137,15 @@ impl<'a> Labels<'a> {
     pub fn expectation(&self, name: &str, texts: &[String]) -> Result<Option<Expectation>> {
         let folder = name.split_once('/').map_or("", |(folder, _)| folder);
         let mut usual = modern_folder(folder);
-        let (mut rules, mut is_stated, mut unbounding) = (Vec::new(), false, false);
+        let (mut rules, mut is_stated) = (Vec::new(), false);
         for (key, entry) in self.matching(name) {
             let base = usual.take_if(|_| key == folder).unwrap_or_default();
-            rules.push(self.rule(entry, base)?);
+            rules.extend(self.rules(entry, base)?);
             for scope in entry.keys().filter(|key| !KEYS.contains(key)) {
                 let base = Rule { scope: Some(self.scope(entry, scope)?), ..Rule::default() };
-                rules.push(self.rule(&entry.map(scope)?, base)?);
+                rules.extend(self.rules(&entry.map(scope)?, base)?);
             }
             is_stated |= entry.keys().any(|key| !KEYS[5..].contains(&key));
-            unbounding |= entry.text("use_for_time_limit")?.as_deref() == Some("false");
         }
         if !is_stated {
             let partial = self.best.filter(|_| matches!(folder, "partially_accepted" | "partial"));
@@ -160,8 +159,7 @@ impl<'a> Labels<'a> {
             }
         }
         rules.extend(usual.map(|rule| Rule { bound: implied_bound(&rule), ..rule }));
-        rules.retain(|rule| *rule != Rule::default());
-        rules.iter_mut().filter(|_| unbounding).for_each(|rule| rule.bound = None);
+        rules.retain(|rule| *rule != Rule { scope: rule.scope.clone(), ..Rule::default() });
         let accepted = Rule { bound: Some(Bound::Lower), ..rule("AC", "") };
         Ok(Some(match !rules.is_empty() && rules.iter().all(|rule| *rule == accepted) {
             true => Expectation::ACCEPTED,
@@ -169,8 +167,8 @@ impl<'a> Labels<'a> {
         }))
     }
 
-    /// `base`, with whatever `entry` mentions replaced.
-    fn rule(&self, entry: &Yaml, base: Rule) -> Result<Rule> {
+    /// `base`, with whatever `entry` mentions replaced, and the rule that `use_for_time_limit` adds.
+    fn rules(&self, entry: &Yaml, base: Rule) -> Result<Vec<Rule>> {
         let list = |key| -> Result<Option<Vec<Verdict>>> {
             let read = |words: Vec<String>| {
                 verdicts(&words.join(" "))
@@ -178,22 +176,30 @@ impl<'a> Labels<'a> {
             };
             entry.words(key)?.map(read).transpose()
         };
-        let mut rule = Rule {
+        let stated = Rule {
             permitted: list("permitted")?.unwrap_or(base.permitted),
             required: list("required")?.unwrap_or(base.required),
             score: entry.range("score")?,
             message: entry.text("message")?,
             ..base
         };
-        let implied = implied_bound(&rule);
+        let implied = implied_bound(&stated);
         let bounds = [
             ("false", None),
+            ("no", None),
             ("lower", Some(Bound::Lower)),
             ("upper", Some(Bound::Upper)),
             ("true", implied),
+            ("yes", implied),
         ];
-        rule.bound = entry.choice("use_for_time_limit", &bounds)?.unwrap_or(implied);
-        Ok(rule)
+        let bound = entry.choice("use_for_time_limit", &bounds)?.unwrap_or(implied);
+        let added = match bound {
+            Some(Bound::Lower) if bound != implied => rule("AC WA RTE", ""),
+            Some(Bound::Upper) if bound != implied => rule("", "TLE"),
+            _ => return Ok(vec![Rule { bound, ..stated }]),
+        };
+        let added = Rule { scope: stated.scope.clone(), bound, ..added };
+        Ok(vec![Rule { bound: implied, ..stated }, added])
     }
 
     fn scope(&self, entry: &Yaml, key: &str) -> Result<Scope> {

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::load::Settings;
+use crate::load::files::as_saved;
 use crate::load::package::programs::Programs;
 use crate::load::package::{Holds, Package};
 use crate::model::{JuryProgram, Problem, Protocol, Validator};
@@ -45,11 +46,11 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
     let config = Config::read(root, problem)?;
     (programs.constants, programs.guesses_python2) = (config.constants.clone(), config.legacy);
     (problem.tests, problem.trust) = (root.join("data"), programs.trust());
-    problem.read_from.extend(PARTS.iter().chain(&["data"]).map(|part| root.join(part)));
+    problem.read_from.extend(PARTS.iter().chain(&["data"]).map(|part| as_saved(&root.join(part))));
 
     add_checkers(package, &config, &programs, problem)?;
     add_validators(package, &programs, problem)?;
-    let data = data::read(package, &config, problem)?;
+    let data = data::read(package, &config, &programs.links, problem)?;
     let grader = match &Programs::among(&root.join("graders"))?[..] {
         [grader] => programs.tool(grader),
         others => Err(format!("graders/ should hold one program, not {}", others.len())),

@@ -103,7 +103,7 @@ pub fn read(
                 .map(|language| programs.in_language(path, language)))
             .ok_or_else(|| format!("no language `{code}`")),
         };
-        let texts: Vec<String> = Programs::texts(path).collect();
+        let texts: Vec<String> = programs.texts(path).collect();
         match (program, labels.expectation(name, &texts)?) {
             (Ok(mut program), Some(expectation)) => {
                 program.entry = labels.setting(name, "entrypoint")?;

@@ -21,10 +21,18 @@ impl Yaml {
     pub fn read(path: &Path, prepare: impl Fn(String) -> String) -> Result<Self> {
         let place = path.display().to_string();
         let text = prepare(read_text(path)?.unwrap_or_default());
-        let value = serde_saphyr::from_str::<Option<Value>>(&text).map_err(|error| {
-            let reason = error.without_snippet().to_string();
-            anyhow!("{place}: {}", clip(reason.lines().next().unwrap_or_default(), 300))
-        })?;
+        // Constants and arguments such as `n`, `YES`, `007` and `1_000` must stay as they are.
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            allow_numeric_underscores: false,
+        };
+        let value = serde_saphyr::from_str_with_options::<Option<Value>>(&text, options).map_err(
+            |error| {
+                let reason = error.without_snippet().to_string();
+                anyhow!("{place}: {}", clip(reason.lines().next().unwrap_or_default(), 300))
+            },
+        )?;
         Self::of(place, &value.unwrap_or_default())
     }
 
@@ -71,7 +79,8 @@ impl Yaml {
 
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let read = |text: String| {
-            let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            let number =
+                text.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
             number.ok_or_else(|| self.wrong(key, "a number"))
         };
         self.text(key)?.map(read).transpose()
@@ -94,6 +103,16 @@ impl Yaml {
         };
         let read = |value| read(value).ok_or_else(|| self.wrong(key, "a list of strings"));
         self.entries.get(key).map(read).transpose()
+    }
+
+    /// The legacy form `{name: PROGRAM, flags: FLAGS}`, if `key` has it.
+    pub fn named_flags(&self, key: &str) -> Result<Option<(String, Vec<String>)>> {
+        let map = if self.is_map(key) { self.map(key)? } else { Self::default() };
+        let is_named = map.keys().all(|key| ["name", "flags"].contains(&key));
+        let Some(name) = map.text("name").ok().flatten().filter(|_| is_named) else {
+            return Ok(None);
+        };
+        Ok(Some((name, map.words("flags")?.unwrap_or_default())))
     }
 
     /// The least and the most: two numbers, or one that is both.

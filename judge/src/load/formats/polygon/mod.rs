@@ -82,7 +82,23 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let testset = testsets.get(chosen).copied().map_or_else(|| judging.required("testset"), Ok)?;
     let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     let stored = testset::read(testset, percent, &generators, main, problem)?;
-    sources.programs.admit(package, &stored)
+    sources.programs.admit(package, &stored)?;
+    tell_checker_the_group(problem)
+}
+
+/// A checker gets `--testset` and `--group` as a validator does. An older testlib would fail on them.
+fn tell_checker_the_group(problem: &mut Problem) -> Result<()> {
+    let Some(checker) = problem.rules.checkers.first() else { return Ok(()) };
+    let header = read_text(&checker.program.path.with_file_name("testlib.h"))?;
+    let header = header
+        .map_or_else(|| read_text(&problem.folder.join("files/testlib.h")), |it| Ok(Some(it)))?;
+    if header.is_none_or(|text| text.contains("checker.setTestset")) {
+        for case in &mut problem.cases {
+            let rules = Arc::make_mut(&mut case.rules);
+            rules.checker_arguments = rules.arguments_for(&checker.program.path);
+        }
+    }
+    Ok(())
 }
 
 fn add_jury(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) -> Result<()> {
