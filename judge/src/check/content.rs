@@ -12,10 +12,10 @@ use crate::sys::files::read_at;
 /// Large enough to make system calls rare, small enough to stay in the processor's cache.
 const CHUNK: u64 = 128 * 1024;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Content {
     Bytes(Arc<[u8]>),
-    File { file: File, size: u64 },
+    File { file: Arc<File>, size: u64 },
 }
 
 impl Content {
@@ -31,7 +31,7 @@ impl Content {
     }
 
     pub fn of_file(file: File) -> io::Result<Self> {
-        Ok(Self::File { size: file.metadata()?.len(), file })
+        Ok(Self::File { size: file.metadata()?.len(), file: file.into() })
     }
 
     pub fn size(&self) -> u64 {

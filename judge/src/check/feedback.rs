@@ -6,6 +6,7 @@ use crate::model::{Claim, Difference};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opinion {
     Right,
+    PartlyRight,
     Wrong,
     /// The tokens are right, or could not be read at all.
     WrongLayout,

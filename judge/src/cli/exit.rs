@@ -9,6 +9,8 @@ pub struct Outcome {
     pub exit: Exit,
     /// A run had solutions, and none of them has been checked.
     is_unchecked: bool,
+    /// A solution's label could not be confirmed, because none of its outputs was checked.
+    is_unverified: bool,
 }
 
 impl Outcome {
@@ -20,6 +22,7 @@ impl Outcome {
             Event::Result { result, .. } => {
                 let is_checked = result.verdict != Verdict::Ran;
                 self.is_unchecked &= !is_checked;
+                self.is_unverified |= !is_checked && result.as_expected == Some(false);
                 match &result.stress {
                     _ if result.jury_broke() => Exit::Broken,
                     _ if !result.succeeded() => Exit::Failed,
@@ -36,7 +39,7 @@ impl Outcome {
 
     /// Checking nothing is no pass.
     pub fn ensure_checked(&self) -> Result<()> {
-        match self.is_unchecked && self.exit == Exit::Passed {
+        match (self.is_unchecked || self.is_unverified) && self.exit == Exit::Passed {
             true => Err(usage!(
                 "nothing was checked, because no case has an answer; add NAME.out beside NAME.in"
             )),

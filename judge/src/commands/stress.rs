@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::cases::CaseFolder;
 use crate::build::CompileError;
 use crate::check::Content;
-use crate::engine::Task;
+use crate::engine::{Mode, Setup, Task};
 use crate::load::{self, RoleFlags};
 use crate::model::text::count;
 use crate::model::{Event, Events, Problem, Trust, Verdict, usage};
@@ -44,7 +44,11 @@ pub struct StressOptions {
 pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Result<()> {
     let (pipeline, GenOptions { roles, max, save, .. }) =
         (Pipeline::open(request, events)?, &options.inputs);
-    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let mut task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let by_answer = Setup { mode: Mode::ByAnswer, ..task.setup.clone() };
+    if *max {
+        task.setup = by_answer.clone();
+    }
     let problem = &task.problem;
     let sources = roles.input_sources(problem, *max)?;
     let reference = match (&problem.rules.interactor, options.reference.as_deref()) {
@@ -54,7 +58,7 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
         (None, named) if !max => load::reference(problem, &task.solution, named)?,
         _ => None,
     };
-    let reference = reference.map(|solution| Task { solution, ..task.clone() });
+    let reference = reference.map(|solution| Task::new(problem, &solution, by_answer));
     let stored = match (&request.cases[..], &task.setup.cases[..]) {
         ([], _) => None,
         (_, [case]) => Some(case),

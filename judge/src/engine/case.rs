@@ -192,6 +192,7 @@ impl<'a> Worker<'a> {
             arguments: &texts.case.rules.arguments,
             limits: &programs.task.setup.limits,
             output_limit: limit,
+            interactor_time: programs.task.jury_limits().time,
             solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
             interactor_accepted: &|run| call.opinion(run, "").accepts(),
         };
@@ -219,17 +220,19 @@ impl<'a> Worker<'a> {
         let (rules, case) = (&task.problem.rules, texts.case);
         // An interactor's acceptance stands in for an answer.
         let lacks_answer = texts.answer.is_none() && rules.interactor.is_none();
-        if lacks_answer || matches!(task.setup.mode, Mode::RunOnly) {
-            return Ok(None);
+        match task.setup.mode {
+            Mode::RunOnly => return Ok(None),
+            Mode::ByAnswer if lacks_answer => return Ok(None),
+            _ => {}
         }
         let mut first = None;
         let checkers = rules.checkers.iter().zip(&mut self.checkers);
         for (checker, session) in checkers.filter(|(it, _)| case.rules.uses(&it.program.path)) {
-            let feedback = checker::check(session, checker.protocol, texts, output)?;
-            if !feedback.accepts() {
-                return Ok(Some(feedback));
+            let check = if lacks_answer { checker::check_without_answer } else { checker::check };
+            match check(session, checker.protocol, texts, output)? {
+                Some(feedback) if feedback.accepts() => first = first.or(Some(feedback)),
+                other => return Ok(other),
             }
-            first = first.or(Some(feedback));
         }
         let (None, Some(data), Some(answer)) = (&first, &case.answer, &texts.answer) else {
             return Ok(first);

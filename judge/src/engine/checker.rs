@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{JURY_OUTPUT, Session, feed};
+use super::{JURY_OUTPUT, Session, feed, opinion};
 use crate::check::{Content, Feedback, Opinion};
-use crate::model::text::{excerpt, visible};
-use crate::model::{Case, Claim, Ending, Execution, Protocol};
+use crate::model::text::visible;
+use crate::model::{Case, Claim, Execution, Protocol, exceeds};
 use crate::sys::Runner;
 use crate::sys::files::open_plain;
 
@@ -31,7 +32,56 @@ impl<'a> Texts<'a> {
     }
 }
 
+/// Always has feedback, unlike [`check_without_answer`].
 pub fn check(
+    checker: &mut Session<'_>,
+    protocol: Protocol,
+    texts: &Texts<'_>,
+    output: &Content,
+) -> Result<Option<Feedback>> {
+    let mut feedback = ask(checker, protocol, texts, output)?;
+    // Points alone do not say whether they are all. What the jury's own answer earns does.
+    if let (Protocol::Testlib, Some(answer), true) = (protocol, &texts.answer, feedback.accepts())
+        && let Some(claim @ Claim::Points(points)) = feedback.claim
+        && texts.case.rules.worth.credit(claim).is_none()
+    {
+        let mut tidied = Vec::new();
+        feed::write(answer, texts.case.rules.verbatim, &mut tidied)?;
+        let jury = ask(checker, protocol, texts, &Content::Bytes(tidied.into()))?;
+        let more = match jury.claim {
+            Some(Claim::Points(most)) if exceeds(most, points) => format!("earns {most}"),
+            None if jury.accepts() => "is accepted in full".into(),
+            _ => return Ok(Some(feedback)),
+        };
+        (feedback.opinion, feedback.hint) =
+            (Opinion::PartlyRight, Some(format!("the stored answer {more}")));
+    }
+    Ok(Some(feedback))
+}
+
+/// `None` if the checker's opinion depends on the answer, which the case lacks.
+///
+/// One that accepts beside a senseless answer has no use for it. Nor has one that says the very
+/// same when the answer is the output itself.
+pub fn check_without_answer(
+    checker: &mut Session<'_>,
+    protocol: Protocol,
+    texts: &Texts<'_>,
+    output: &Content,
+) -> Result<Option<Feedback>> {
+    let mut beside = |answer: Content| {
+        let texts = Texts { input: texts.input.clone(), answer: Some(answer), ..*texts };
+        ask(checker, protocol, &texts, output)
+    };
+    let first = beside(Content::Bytes(Arc::from(*b"(no-answer)\n")))?;
+    if first.accepts() && first.claim.is_none() {
+        return Ok(Some(first));
+    }
+    let second = beside(output.clone())?;
+    Ok((first.opinion == second.opinion && first.message == second.message).then_some(second))
+}
+
+fn ask(
     checker: &mut Session<'_>,
     protocol: Protocol,
     texts: &Texts<'_>,
@@ -130,52 +180,10 @@ impl Call {
 
     /// What its exit code and its words say. `printed` is the start of a checker's stdout.
     pub fn opinion(&self, run: &Execution, printed: &str) -> Feedback {
-        use Protocol::{Kattis, Testlib};
         let written = ["judgemessage.txt", "teammessage.txt"].map(|name| self.feedback_text(name));
         let texts = written.iter().flatten().map(String::as_str).chain([&*run.stderr, printed]);
-        let said =
-            texts.map(str::trim).find(|text| !text.is_empty()).map(|text| excerpt(text, 4, 3, 300));
-        let role = self.role;
-        let opinion = match (self.protocol, run.ending) {
-            // An uncaught exception exits with these too, and is no verdict.
-            (Testlib, Ending::Exited(1 | 2)) if has_crashed(&run.stderr) => Opinion::Broken,
-            (Testlib, Ending::Exited(0)) | (Kattis, Ending::Exited(42)) => {
-                return Feedback::new(Opinion::Right, said);
-            }
-            (Testlib, Ending::Exited(7)) => return self.points(run),
-            (Testlib, Ending::Exited(1)) | (Kattis, Ending::Exited(43)) => Opinion::Wrong,
-            (Testlib, Ending::Exited(2 | 4 | 8)) => Opinion::WrongLayout,
-            _ => Opinion::Broken,
-        };
-        if opinion != Opinion::Broken {
-            let silence = || format!("the {role} rejected it and gave no reason");
-            return Feedback::new(opinion, said.unwrap_or_else(silence));
-        }
-        let hint = match (self.protocol, run.ending) {
-            (Testlib, Ending::Exited(42 | 43)) => {
-                Some("42 and 43 are Kattis's exit codes: try `--protocol kattis`")
-            }
-            (Kattis, Ending::Exited(0)) => {
-                Some("under the kattis protocol, 42 accepts and 43 rejects")
-            }
-            _ => None,
-        };
-        let said = said.map(|text| format!("\n{text}")).unwrap_or_default();
-        let message = format!("the {role} failed: {}{said}", run.ending);
-        Feedback { hint: hint.map(Into::into), ..Feedback::new(opinion, message) }
-    }
-
-    /// testlib's `points 0.5 reason`. No points is no pass.
-    fn points(&self, run: &Execution) -> Feedback {
-        let rest = run.stderr.trim().strip_prefix("points").unwrap_or_default();
-        let number = rest.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
-        let Some(points) = number.filter(|points| points.is_finite()) else {
-            let message = format!("the {} exited with code 7 but named no points", self.role);
-            return Feedback::new(Opinion::Broken, message);
-        };
-        let opinion = if points > 0.0 { Opinion::Right } else { Opinion::Wrong };
-        let feedback = Feedback::new(opinion, excerpt(&run.stderr, 4, 3, 300));
-        Feedback { claim: Some(Claim::Points(points)), ..feedback }
+        let said = texts.map(str::trim).find(|text| !text.is_empty());
+        opinion::read(self.role, self.protocol, run, said)
     }
 
     fn feedback_text(&self, name: &str) -> Option<String> {
@@ -186,14 +194,4 @@ impl Call {
         let folder = Some(self.folder.join("feedback")).filter(|folder| !folder.is_symlink())?;
         Content::of_file(open_plain(&folder.join(name))?).ok()
     }
-}
-
-fn has_crashed(stderr: &str) -> bool {
-    let signs = [
-        "Traceback (most recent call last):",
-        "Exception in thread \"",
-        "\nNode.js v",
-        "\ngoroutine 1 [",
-    ];
-    signs.iter().any(|sign| stderr.contains(sign))
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 use super::JURY_OUTPUT;
 use super::transcript::Transcript;
-use crate::model::{Execution, Limits, Stop};
+use crate::model::{Ending, Execution, Limits, Stop};
 use crate::sys::pipes::{self, Sink, Source};
 use crate::sys::{Activity, Runner, TICK};
 
@@ -38,6 +38,8 @@ pub struct Terms<'a> {
     pub arguments: &'a [String],
     pub limits: &'a Limits,
     pub output_limit: u64,
+    /// How long the interactor may work, and how long it may sleep.
+    pub interactor_time: Duration,
     pub solution_failed: &'a dyn Fn(&Execution) -> bool,
     pub interactor_accepted: &'a dyn Fn(&Execution) -> bool,
 }
@@ -83,7 +85,10 @@ pub fn converse(
             for channel in [&mut queries, &mut replies] {
                 channel.pump(true, &mut buffer, &mut transcript);
             }
-            let (solution, interactor) = (solution.clone(), interactor.clone());
+            let (mut solution, mut interactor) = (solution.clone(), interactor.clone());
+            if stall.last_traffic.elapsed() < terms.interactor_time / 4 {
+                excuse_slow_interactor(&mut interactor, &mut solution, terms);
+            }
             return Ok(Dialogue {
                 solution,
                 interactor,
@@ -92,14 +97,25 @@ pub fn converse(
             });
         }
         if stall.is_due() {
-            stall.watch(
-                &mut solution,
-                &mut interactor,
-                &mut queries,
-                replies.total,
-                terms.limits,
-            )?;
+            stall.watch(&mut solution, &mut interactor, &mut queries, replies.total, terms)?;
         }
+    }
+}
+
+/// An interactor that ran out of time while it was still answering has not hung.
+fn excuse_slow_interactor(interactor: &mut Execution, solution: &mut Execution, terms: &Terms<'_>) {
+    if !matches!(interactor.ending, Ending::Stopped(Stop::Time | Stop::Idle)) {
+        return;
+    }
+    // It was still running. What it did and said when the replies ended means nothing.
+    if solution.wall + terms.interactor_time / 10 > interactor.wall {
+        if !matches!(solution.ending, Ending::Stopped(_)) {
+            (solution.stderr, solution.raw_stderr) = Default::default();
+        }
+        solution.ending = Ending::Stopped(Stop::Endless);
+    }
+    if (terms.solution_failed)(solution) {
+        interactor.ending = Ending::Stopped(Stop::Needless);
     }
 }
 
@@ -189,15 +205,19 @@ struct Stall {
     checked: Instant,
     /// Bytes that had passed by then, in both directions.
     traffic: u64,
+    last_traffic: Instant,
     /// For how long nothing at all has happened.
     silence: Duration,
     /// For how long neither has worked, over the whole run.
     idle: Duration,
+    /// For how long the interactor has slept, which is not the solution's fault.
+    slept: Duration,
 }
 
 impl Stall {
     fn new() -> Self {
-        Self { checked: Instant::now(), traffic: 0, silence: Duration::ZERO, idle: Duration::ZERO }
+        let (now, [silence, idle, slept]) = (Instant::now(), [Duration::ZERO; 3]);
+        Self { checked: now, traffic: 0, last_traffic: now, silence, idle, slept }
     }
 
     fn is_due(&self) -> bool {
@@ -210,7 +230,7 @@ impl Stall {
         interactor: &mut Party<'_>,
         queries: &mut Channel,
         replied: u64,
-        limits: &Limits,
+        terms: &Terms<'_>,
     ) -> Result<()> {
         use Activity::{Blocked, Busy, Reading, Sleeping};
         // If we were kept from looking, we do not know what they did meanwhile.
@@ -218,18 +238,22 @@ impl Stall {
         let doing = (solution.activity(), interactor.activity());
         let quiet = std::mem::replace(&mut self.traffic, queries.total + replied) == self.traffic;
         self.checked = Instant::now();
+        if !quiet {
+            self.last_traffic = self.checked;
+        }
         let working = doing.0 == Some(Busy) || doing.1 == Some(Busy);
         let sleeping = doing.0 == Some(Sleeping) || doing.1 == Some(Sleeping);
         self.silence =
             if quiet && !working && !sleeping { self.silence + elapsed } else { Duration::ZERO };
-        // An interactor that naps between replies could take hours over a flood of queries.
-        let flooded = !queries.backlog.is_empty();
-        if !working && (quiet || flooded || doing.0 == Some(Sleeping)) {
+        let (flooded, failed) =
+            (!queries.backlog.is_empty(), solution.ended.is_some() && !queries.may_end);
+        if doing.1 == Some(Sleeping) && doing.0 != Some(Sleeping) && !failed {
+            self.slept += elapsed;
+        } else if !working && (quiet || flooded || sleeping) {
             self.idle += elapsed;
         }
 
-        let (silent, hung) = (self.silence >= DEADLOCK, self.idle > limits.patience());
-        let failed = solution.ended.is_some() && !queries.may_end;
+        let (silent, hung) = (self.silence >= DEADLOCK, self.idle > terms.limits.patience());
         match doing {
             // The interactor has heard all that the failed solution said, and wants more.
             (None, Some(Reading)) if failed && self.silence >= 2 * TICK => {
@@ -242,7 +266,8 @@ impl Stall {
                 Ok(())
             }
             (Some(Reading), Some(Reading)) if silent => solution.stop(Stop::Deadlock),
-            (None, _) | (Some(Reading), Some(Sleeping)) if hung => interactor.stop(Stop::Idle),
+            (_, Some(_)) if self.slept > terms.interactor_time => interactor.stop(Stop::Idle),
+            (None, _) if hung => interactor.stop(Stop::Idle),
             (Some(Reading | Blocked), Some(_)) if hung && !flooded => solution.stop(Stop::Deadlock),
             _ if hung => solution.stop(Stop::Idle),
             _ => Ok(()),

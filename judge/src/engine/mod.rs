@@ -11,6 +11,7 @@ mod feed;
 mod files;
 mod interact;
 mod label;
+mod opinion;
 mod pool;
 mod programs;
 mod score;

@@ -21,8 +21,7 @@ impl<'a> Programs<'a> {
     /// Fails with a `CompileError` if it is the solution that does not compile.
     pub fn build(engine: &'a Engine, task: &'a Task) -> Result<Self> {
         let (rules, program) = (&task.problem.rules, &task.solution.program);
-        let mut limits = rules.jury_limits;
-        limits.time = limits.time.max(task.setup.limits.time);
+        let limits = task.jury_limits();
         let build = |role, jury: &JuryProgram| {
             Executable::new(engine, &task.problem, engine.build_jury(role, &jury.program)?, limits)
         };

@@ -12,10 +12,11 @@ use crate::model::{
 };
 
 /// How graders spell the verdicts.
-const CODES: [(&str, Verdict); 8] = [
+const CODES: [(&str, Verdict); 9] = [
     ("AC", Verdict::Accepted),
     ("WA", Verdict::WrongAnswer),
     ("WA", Verdict::PresentationError),
+    ("WA", Verdict::PartlyCorrect),
     ("WA", Verdict::Skipped),
     ("TLE", Verdict::TimeLimit),
     ("RTE", Verdict::RuntimeError),
@@ -32,9 +33,11 @@ impl Moot {
         self.0.iter().any(|group| is_within(case, group))
     }
 
-    pub fn note_failure(&mut self, root: &Group, case: &str) {
-        self.break_around(root, case);
-        let mut barred = vec![case];
+    pub fn note_failure(&mut self, root: &Group, case: &CaseResult) {
+        if case.credit.is_none() {
+            self.break_around(root, &case.name);
+        }
+        let mut barred = vec![&*case.name];
         for group in root.descendants() {
             let is_lost = |needed: &String| barred.iter().any(|lost| is_within(lost, needed));
             if group.requires.iter().any(is_lost) {
@@ -61,6 +64,8 @@ impl Moot {
 struct Grade {
     verdict: Verdict,
     score: f64,
+    /// What part of a pass it is.
+    credit: f64,
     /// The first failure among the cases that count.
     fault: Option<Verdict>,
 }
@@ -103,7 +108,7 @@ fn grade(
     match grade {
         Ok(None) => {}
         // Anything short of passing every case is a failure, whatever it scores.
-        Ok(Some(Grade { verdict, score, fault })) if *scored => {
+        Ok(Some(Grade { verdict, score, fault, .. })) if *scored => {
             judgement.verdict = fault.filter(|_| verdict == Verdict::Accepted).unwrap_or(verdict);
             (judgement.score, judgement.groups) = (Some(rounded(score)), groups);
         }
@@ -124,7 +129,7 @@ impl<'a> Scorer<'a> {
             grade
         } else {
             self.barred.push(&group.name);
-            Grade { verdict: Verdict::Skipped, score: 0.0, fault: None }
+            Grade { verdict: Verdict::Skipped, score: 0.0, credit: 0.0, fault: None }
         };
         let (Grade { verdict, score, .. }, (least, most)) = (grade, group.range);
         let is_outside = exceeds(score, most) || exceeds(least, score);
@@ -156,7 +161,7 @@ impl<'a> Scorer<'a> {
             };
             let Some(grade) = grade else { return Ok(None) };
             grades.push(grade);
-            if group.breaks && grade.verdict != Verdict::Accepted {
+            if group.breaks && grade.credit == 0.0 {
                 break;
             }
         }
@@ -166,12 +171,12 @@ impl<'a> Scorer<'a> {
         let (verdict, score) = match &group.grader {
             _ if grades.is_empty() => (Verdict::Accepted, 0.0),
             Grader::Builtin(verdict, score) => {
-                let all_passed = verdicts.iter().all(|&verdict| verdict == Verdict::Accepted);
-                (verdict.of(&verdicts), score.of(&scores, all_passed))
+                let least_credit = grades.iter().map(|grade| grade.credit).fold(1.0, f64::min);
+                (verdict.of(&verdicts), score.of(&scores, least_credit))
             }
             Grader::Program(program, flags) => (self.ask)(program, flags, &grades)?,
         };
-        Ok(Some(Grade { verdict, score, fault }))
+        Ok(Some(Grade { verdict, score, credit: (verdict == Verdict::Accepted).into(), fault }))
     }
 }
 
@@ -208,10 +213,11 @@ fn ask(
     })
 }
 
-fn grade_of(&CaseResult { verdict, score, .. }: &CaseResult) -> Option<Grade> {
+fn grade_of(&CaseResult { verdict, score, credit, .. }: &CaseResult) -> Option<Grade> {
     let was_judged = !matches!(verdict, Verdict::Skipped | Verdict::Ran | Verdict::JudgeError);
     let fault = verdict.is_failure().then_some(verdict);
-    was_judged.then_some(Grade { verdict, score: score.unwrap_or(0.0), fault })
+    let credit = credit.unwrap_or(fault.is_none().into());
+    was_judged.then_some(Grade { verdict, score: score.unwrap_or(0.0), credit, fault })
 }
 
 /// Three thirds of 100 should read 100.

@@ -92,12 +92,14 @@ impl Engine {
         in_order(workers, cases.len(), cancel, worker, |result: CaseResult| {
             // A worker may have started it before it was known to be moot.
             let is_moot = moot().has(&result.name);
-            let failed = (!is_moot && result.verdict.is_failure()).then(|| result.name.clone());
+
             results.push(if is_moot { CaseResult::skipped(&result.name) } else { result });
             self.end_cases(task, &results[results.len() - 1..]);
-            let Some(failed) = failed else { return Ok(ControlFlow::Continue(())) };
+            let Some(failed) = results.last().filter(|case| case.verdict.is_failure()) else {
+                return Ok(ControlFlow::Continue(()));
+            };
             let grading = task.problem.rules.grading.as_ref().filter(|_| task.skips_moot(&results));
-            grading.inspect(|grading| moot().note_failure(&grading.root, &failed));
+            grading.inspect(|grading| moot().note_failure(&grading.root, failed));
             Ok(if task.has_enough(&results) {
                 ControlFlow::Break(())
             } else {

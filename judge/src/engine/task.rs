@@ -35,6 +35,8 @@ pub enum Mode {
     Verify(Option<SafetyMargin>),
     /// Judge every case, and leave the groups aside.
     Timing,
+    /// Check the output only where the case has an answer.
+    ByAnswer,
     /// Do not check the output.
     RunOnly,
 }
@@ -79,6 +81,12 @@ impl Task {
         let Mode::Verify(margin) = self.setup.mode else { return None };
         let bounds = |case: &Case| self.solution.expectation.bounds(Bound::Upper, &case.name);
         margin.filter(|_| self.setup.cases.iter().any(bounds))
+    }
+
+    /// A checker or an interactor may always take as long as the solution.
+    pub(super) fn jury_limits(&self) -> Limits {
+        let limits = self.problem.rules.jury_limits;
+        Limits { time: limits.time.max(self.setup.limits.time), ..limits }
     }
 
     /// The limits at which a run is stopped. Verdicts go by those of the setup.

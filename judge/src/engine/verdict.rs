@@ -3,7 +3,7 @@
 use crate::check::{Feedback, Opinion};
 use crate::model::text::{size, time};
 use crate::model::{
-    Case, CaseResult, Claim, Ending, Execution, Language, Limits, MIB, Stop, Verdict,
+    Case, CaseResult, Claim, Ending, Execution, Language, Limits, MIB, Stop, Verdict, exceeds,
 };
 
 pub struct Measurements<'a> {
@@ -22,10 +22,15 @@ pub struct Measurements<'a> {
 pub fn decide(case: &Case, measured: &Measurements<'_>, feedback: Option<&Feedback>) -> CaseResult {
     let failure = failure(measured);
     let feedback = feedback.filter(|feedback| failure.is_none() || !feedback.accepts());
+    let claim = feedback.and_then(|feedback| feedback.claim);
+    let credit = claim.and_then(|claim| case.rules.worth.credit(claim));
     let (mut verdict, mut message, hint) = match (feedback, failure) {
         (Some(Feedback { opinion, message, hint, .. }), _) => {
             let verdict = match opinion {
-                Opinion::Right => Verdict::Accepted,
+                Opinion::Right if credit.is_none_or(|credit| !exceeds(1.0, credit)) => {
+                    Verdict::Accepted
+                }
+                Opinion::Right | Opinion::PartlyRight => Verdict::PartlyCorrect,
                 Opinion::Wrong => Verdict::WrongAnswer,
                 Opinion::WrongLayout => Verdict::PresentationError,
                 Opinion::NoResult => Verdict::RuntimeError,
@@ -36,12 +41,11 @@ pub fn decide(case: &Case, measured: &Measurements<'_>, feedback: Option<&Feedba
         (None, Some((verdict, message, hint))) => (verdict, Some(message), hint),
         (None, None) => (Verdict::Ran, None, None),
     };
-    let claim = feedback.and_then(|feedback| feedback.claim);
-    let score =
-        case.rules.worth.score(verdict == Verdict::Accepted, claim).unwrap_or_else(|mistake| {
-            (verdict, message) = (Verdict::JudgeError, Some(format!("the checker gave {mistake}")));
-            None
-        });
+    let earns = matches!(verdict, Verdict::Accepted | Verdict::PartlyCorrect);
+    let score = case.rules.worth.score(earns, claim).unwrap_or_else(|mistake| {
+        (verdict, message) = (Verdict::JudgeError, Some(format!("the checker gave {mistake}")));
+        None
+    });
     let Measurements { run, limits, .. } = measured;
     let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(|time| time.as_micros() as f64 / 1e3);
     CaseResult {
@@ -52,7 +56,11 @@ pub fn decide(case: &Case, measured: &Measurements<'_>, feedback: Option<&Feedba
         memory_kib: run.memory / 1024,
         message,
         hint: if verdict == Verdict::Accepted { close_call(run, limits) } else { hint },
-        score: score.or(if let Some(Claim::Points(points)) = claim { Some(points) } else { None }),
+        score: score.or(match claim {
+            Some(Claim::Points(points) | Claim::Percent(points)) => Some(points),
+            _ => None,
+        }),
+        credit: credit.filter(|_| verdict == Verdict::PartlyCorrect),
         evidence: None,
     }
 }
@@ -95,6 +103,15 @@ pub fn failure(measured: &Measurements<'_>) -> Option<(Verdict, String, Option<S
         let message = "idle in a deadlock: the solution and the interactor wait for each other";
         let hint = "did you flush? Output stays in the program's buffer until you do";
         (Verdict::TimeLimit, message.into(), Some(hint.into()))
+    } else if stopped(Stop::Endless) {
+        let waited = time(run.wall.as_secs_f64() * 1e3);
+        let hint =
+            "does it ask too much? If the interactor is just slow, raise `checker_time_limit`";
+        (
+            Verdict::TimeLimit,
+            format!("the dialogue was still going on after {waited}"),
+            Some(hint.into()),
+        )
     } else if stopped(Stop::Idle) {
         let waited = time(run.wall.as_secs_f64() * 1e3);
         let message =

@@ -45,6 +45,8 @@ pub enum Stop {
     Output,
     /// It and its interactor each waited for the other.
     Deadlock,
+    /// It kept its interactor talking for longer than that may run.
+    Endless,
     /// The verdict was already known.
     Needless,
 }
@@ -81,7 +83,7 @@ impl std::fmt::Display for Ending {
             Self::Exited(code) => return write!(formatter, "exited with code {code}"),
             Self::Crashed(crash) => crash.description,
             Self::Stopped(Stop::Output) => "wrote too much",
-            Self::Stopped(Stop::Time) => "ran out of time",
+            Self::Stopped(Stop::Time | Stop::Endless) => "ran out of time",
             Self::Stopped(Stop::Idle | Stop::Deadlock) => "hung",
             Self::Stopped(Stop::Memory) => "ran out of memory",
             Self::Stopped(Stop::Needless) => "was stopped",

@@ -115,6 +115,9 @@ pub struct CaseResult {
     /// The points that the case earned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// What part of a pass a partly correct case earned, if that is known. Only grading needs it.
+    #[serde(skip)]
+    pub credit: Option<f64>,
     /// Absent when the case passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -247,6 +250,7 @@ impl CaseResult {
             message: None,
             hint: None,
             score: None,
+            credit: None,
             evidence: None,
         }
     }

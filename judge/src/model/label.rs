@@ -176,10 +176,12 @@ fn describe_score(least: f64, most: f64) -> String {
     }
 }
 
-/// `AC, WA or TLE`. A PE goes without saying where a WA will do.
+/// `AC, WA or TLE`. A PC or a PE goes without saying where a WA will do.
 fn alternatives(verdicts: &[Verdict]) -> String {
     let is_implied = |verdict: &&Verdict| {
-        **verdict == Verdict::PresentationError && verdicts.contains(&Verdict::WrongAnswer)
+        verdict.is_wrong_output()
+            && **verdict != Verdict::WrongAnswer
+            && verdicts.contains(&Verdict::WrongAnswer)
     };
     let shown: BTreeSet<&Verdict> =
         verdicts.iter().filter(|verdict| !is_implied(verdict)).collect();

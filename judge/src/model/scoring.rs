@@ -10,6 +10,7 @@ pub enum Claim {
     Points(f64),
     /// Of the most that the case can earn.
     Share(f64),
+    Percent(f64),
     /// What it gave instead. That is a mistake only where the score counts.
     Garbled(&'static str),
 }
@@ -26,14 +27,26 @@ pub enum Worth {
     UpTo(f64),
     /// Whatever the checker claims, which it must.
     Unbounded,
-    /// This much, or the percentage of it that the checker claims.
-    Percent(f64),
+    /// This much for a pass. A checker that claims less has found the output partly correct.
+    Test { points: f64, claims_are_percent: bool },
 }
 
 impl Worth {
-    /// The case's score, or what the checker did wrong.
+    /// What part of a pass the claim stands for, if that can be told.
+    pub fn credit(self, claim: Claim) -> Option<f64> {
+        match (self, claim) {
+            (Self::Test { .. }, Claim::Percent(percent)) => Some(percent.min(100.0) / 100.0),
+            (Self::Test { points, claims_are_percent }, Claim::Points(claimed)) => {
+                let full = if claims_are_percent { 100.0 } else { points };
+                (full > 0.0).then(|| claimed / full)
+            }
+            _ => None,
+        }
+    }
+
+    /// The case's score, or what the checker did wrong. `accepted` includes "in part".
     pub fn score(self, accepted: bool, claim: Option<Claim>) -> Result<Option<f64>, String> {
-        use Claim::{Garbled, Points, Share};
+        use Claim::{Garbled, Percent, Points, Share};
         Ok(Some(match (self, claim) {
             (Self::Unscored, _) | (Self::InGroup, None) => return Ok(None),
             (Self::InGroup, _) => return Err("a score in a pass-fail group".into()),
@@ -46,11 +59,13 @@ impl Worth {
             (_, Some(Garbled(what))) => return Err(what.into()),
             (Self::Fixed { .. }, Some(Points(points))) => points,
             (Self::Fixed { accepted: most, .. }, _) => most,
-            (Self::UpTo(most) | Self::Percent(most), None) => most,
-            (Self::Percent(most), Some(Points(percent))) => most * percent / 100.0,
+            (Self::UpTo(most) | Self::Test { points: most, .. }, None) => most,
+            (Self::Test { claims_are_percent: false, .. }, Some(Points(points))) => points,
+            (Self::Test { points, .. }, Some(claim)) => points * self.credit(claim).unwrap_or(1.0),
             (Self::UpTo(most), Some(Points(points))) => within(points, most, "score")?,
-            (Self::UpTo(most) | Self::Percent(most), Some(Share(share))) => {
-                most * within(share, 1.0, "multiplier")?
+            (Self::UpTo(most), Some(Share(share))) => most * within(share, 1.0, "multiplier")?,
+            (Self::UpTo(most), Some(Percent(percent))) => {
+                most * within(percent, 100.0, "score")? / 100.0
             }
             (Self::Unbounded, Some(Points(points))) => within(points, f64::INFINITY, "score")?,
             (Self::Unbounded, _) => return Err("no score.txt in an unbounded group".into()),
@@ -84,7 +99,7 @@ pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
     pub grader: Grader,
-    /// The members after the first that fails do not count.
+    /// The members after the first that earns nothing do not count.
     pub breaks: bool,
     /// It is run, but its parent does not look at it.
     pub ignored: bool,
@@ -123,6 +138,7 @@ pub enum ScoreMode {
     Average,
     Min,
     Max,
+    /// This much if all members pass, or else the least part of a pass that one of them earned.
     AllOrNothing(f64),
 }
 
@@ -171,14 +187,14 @@ impl VerdictMode {
 }
 
 impl ScoreMode {
-    pub fn of(self, scores: &[f64], all_passed: bool) -> f64 {
+    pub fn of(self, scores: &[f64], least_credit: f64) -> f64 {
         let each = scores.iter().copied();
         let score = match self {
             Self::Sum => each.reduce(|a, b| a + b),
             Self::Average => each.map(|score| score / scores.len() as f64).reduce(|a, b| a + b),
             Self::Min => each.reduce(f64::min),
             Self::Max => each.reduce(f64::max),
-            Self::AllOrNothing(points) => all_passed.then_some(points),
+            Self::AllOrNothing(points) => Some(points * least_credit),
         };
         score.unwrap_or(0.0)
     }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
+    /// A checker gave some of the points, but not all. It is no pass.
+    #[serde(rename = "PC")]
+    PartlyCorrect,
     #[serde(rename = "WA")]
     WrongAnswer,
     #[serde(rename = "PE")]
@@ -34,7 +37,8 @@ pub enum Verdict {
 
 impl Verdict {
     /// What a solution can be blamed for.
-    pub const FAULTS: [Self; 7] = [
+    pub const FAULTS: [Self; 8] = [
+        Self::PartlyCorrect,
         Self::WrongAnswer,
         Self::PresentationError,
         Self::TimeLimit,
@@ -47,6 +51,7 @@ impl Verdict {
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
+            Self::PartlyCorrect => "PC",
             Self::WrongAnswer => "WA",
             Self::PresentationError => "PE",
             Self::TimeLimit => "TLE",
@@ -62,7 +67,7 @@ impl Verdict {
 
     /// Whether it takes a look at the output to find.
     pub fn is_wrong_output(self) -> bool {
-        matches!(self, Self::WrongAnswer | Self::PresentationError)
+        matches!(self, Self::PartlyCorrect | Self::WrongAnswer | Self::PresentationError)
     }
 
     pub fn is_failure(self) -> bool {

@@ -52,7 +52,10 @@ pub fn paint(verdict: Verdict, text: &str) -> ColoredString {
         Verdict::Accepted => text.green(),
         Verdict::Ran => text.cyan(),
         Verdict::Skipped => text.dimmed(),
-        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => text.yellow(),
+        Verdict::PartlyCorrect
+        | Verdict::TimeLimit
+        | Verdict::MemoryLimit
+        | Verdict::OutputLimit => text.yellow(),
         Verdict::JudgeError => text.magenta(),
         _ => text.red(),
     }

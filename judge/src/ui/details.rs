@@ -123,7 +123,7 @@ fn summary(judgement: &Judgement) -> Option<String> {
     let mut verdicts = BTreeMap::new();
     judgement.cases.iter().for_each(|case| *verdicts.entry(case.verdict).or_default() += 1);
     let peak = judgement.cases.iter().map(|case| case.memory_kib).max()?.saturating_mul(1024);
-    let score = judgement.score.map(|score| format!("   score {score}")).unwrap_or_default();
+    let score = score(judgement).map(|score| format!("   {score}")).unwrap_or_default();
     let measures = format!(
         "slowest {} ({})   peak {}",
         time(slowest.cpu_ms),
@@ -131,6 +131,16 @@ fn summary(judgement: &Judgement) -> Option<String> {
         size(peak)
     );
     Some(format!("{}  {}{score}   {}", groups(judgement), tally(&verdicts), measures.dimmed()))
+}
+
+/// The problem's score, or else the points that a checker gave although the problem has no scores.
+pub fn score(judgement: &Judgement) -> Option<String> {
+    let Some(score) = judgement.score else {
+        let points = judgement.cases.iter().filter_map(|case| case.score).reduce(|a, b| a + b)?;
+        return Some(format!("points {}", (points * 1e6).round() / 1e6));
+    };
+    let most = judgement.groups.first().and_then(|whole| whole.max_score);
+    Some(format!("score {score}{}", most.map(|most| format!(" of {most}")).unwrap_or_default()))
 }
 
 /// A line for each of the smallest groups that can score.

@@ -50,6 +50,7 @@ impl Columns {
                 Verdict::Accepted => ".",
                 Verdict::Skipped => "-",
                 Verdict::Ran => "?",
+                Verdict::PartlyCorrect => "%",
                 failure => &failure.code()[..1],
             };
             console::paint(verdict, sign).to_string()

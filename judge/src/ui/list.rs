@@ -3,6 +3,7 @@
 use colored::Colorize;
 
 use super::console::{self, with_short_paths};
+use super::details;
 use crate::model::Judgement;
 use crate::model::text::{clip, time, visible_line};
 
@@ -36,7 +37,7 @@ impl List {
         lines.push(format!(
             "  {:3}  {name:width$}  {label}{}{}",
             console::verdict(judgement.verdict),
-            judgement.score.map(|score| format!("score {score}  ")).unwrap_or_default(),
+            details::score(judgement).map(|score| score + "  ").unwrap_or_default(),
             reason(judgement),
             width = self.width
         ));

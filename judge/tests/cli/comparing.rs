@@ -1,5 +1,7 @@
 //! The built-in checkers, checker programs, and how a difference is shown.
 
+use serde_json::json;
+
 use crate::kit::{Dir, Run, needs};
 
 /// Judges a solution that prints exactly `output`.
@@ -161,6 +163,71 @@ fn a_broken_checker_is_never_the_solutions_fault() {
         dir.judge(&format!("./sol --json -t {limit} --checker {checker}"))
             .gets("JE")
             .prints(reason);
+    }
+}
+
+#[test]
+fn a_checker_that_cannot_be_read_gives_no_verdict() {
+    with_checker("if then").judge("./sol --json --checker ./check").gets("JE");
+    let rejecting = with_checker("echo 'wrong output format: syntax error at 3' >&2; exit 2");
+    rejecting.judge("./sol --json --checker ./check").gets("PE");
+}
+
+#[test]
+fn testlibs_partial_results_are_read_from_its_words() {
+    for (words, code, verdict, points) in [
+        ("partially correct (0) none", 0, "WA", json!(0.0)),
+        ("partially correct (50) half", 50, "PC", json!(50.0)),
+        ("partially correct (1) little", 1, "PC", json!(1.0)),
+        ("partially correct (7) TESTSYS", 57, "PC", json!(7.0)),
+        ("wrong answer read partially correct (9)", 1, "WA", json!(null)),
+        ("read 3 points 4 times\npoints 5 for 2 points 1", 7, "AC", json!(5.0)),
+        ("debugpoints 2.5", 7, "AC", json!(2.5)),
+        ("points points_info=0.5 info", 7, "AC", json!(0.5)),
+        ("points points_info=a:b", 7, "PC", json!(null)),
+        ("points 0", 7, "WA", json!(0.0)),
+        ("nothing", 7, "JE", json!(null)),
+    ] {
+        let dir = with_checker(&format!("echo '{words}' >&2; exit {code}"));
+        assert_eq!(
+            dir.judge("./sol --json --checker ./check").gets(verdict).cases("score"),
+            [points]
+        );
+    }
+}
+
+#[test]
+fn points_with_no_stated_maximum_are_held_against_those_of_the_answer() {
+    let dir = with_checker("echo points $(wc -c < $2) >&2; exit 7");
+    let run = dir.judge("./sol --checker ./check").exits(1);
+    run.prints("1 PC   points 5").prints("the stored answer earns 7");
+    dir.script("sol", "echo better")
+        .judge("./sol --checker ./check")
+        .exits(0)
+        .prints("1 AC   points 7");
+    dir.script("check", "cmp -s $2 $3 && exit 0; echo points 20 >&2; exit 7");
+    dir.judge("./sol --json --checker ./check").gets("PC");
+}
+
+#[test]
+fn a_case_with_no_answer_is_checked_if_the_checker_needs_none() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.script("sol", "cat")
+        .file("1.in", "4")
+        .file("2.in", "5")
+        .file("3.in", "0")
+        .file("4.in", "x");
+    let read = "import sys\ndef number(n): return int(open(sys.argv[n]).read())\n";
+    dir.file("even.py", format!("{read}assert number(2) % 2 == 0, 'odd'\nassert number(2) > 0"));
+    let run = dir.judge("./sol --json --checker even.py");
+    assert_eq!(run.cases("verdict"), ["AC", "WA", "WA", "JE"]);
+    assert_eq!(run.cases("message")[1..3], ["odd", "`assert number(2) > 0` failed"]);
+
+    dir.file("equal.py", format!("{read}assert number(2) == number(3)"))
+        .script("same", "cmp $2 $3");
+    for checker in ["equal.py", "./same"] {
+        dir.judge(&format!("./sol --json --case [123] --checker {checker}")).gets("RAN");
     }
 }
 

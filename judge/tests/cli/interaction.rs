@@ -1,6 +1,6 @@
 //! Interactive problems. Whoever fails first decides the verdict, on every run.
 
-use crate::kit::{Dir, LINUX, Run, c_main, needs};
+use crate::kit::{Dir, LINUX, Run, c_main, needs, skip};
 
 /// Asks for the double of its input, under testlib's exit codes.
 const DOUBLE: &str = r#"n=$(cat $1); echo $n; read reply || { echo "no reply" >&2; exit 1; }
@@ -10,6 +10,9 @@ const DOUBLE: &str = r#"n=$(cat $1); echo $n; read reply || { echo "no reply" >&
 fn converse(solution: &str, interactor: &str, cases: u32, flags: &str) -> Run {
     let dir = Dir::new();
     dir.script("sol", solution).script("jury", interactor);
+    if flags.contains("-t 0.") {
+        dir.file("judge.toml", "checker_time_limit = 2");
+    }
     (1..=cases).for_each(|case| _ = dir.file(&format!("{case}.in"), "21"));
     dir.judge(&format!("./sol --interactor ./jury --json --all {flags}"))
 }
@@ -75,6 +78,23 @@ fn an_interactor_may_take_longer_than_the_solution_may_idle() {
         .file("1.in", "")
         .judge("./sol --interactor jury.c -t 0.1 --json")
         .gets("AC");
+}
+
+#[test]
+fn an_interactors_naps_count_against_its_own_limit() {
+    if !LINUX {
+        return skip("a way to tell sleeping from waiting");
+    }
+    let napping = "while read query; do [ $query = done ] && exit 0; sleep 0.1; echo 1; done";
+    let asking = "for i in 1 2 3 4 5 6 7 8 9 10; do echo ask; read reply; done; echo done";
+    converse(asking, napping, 1, "-t 0.2").gets("AC");
+    for interactor in
+        [napping, "while read query; do seq 3000 | (while read i; do :; done); echo 1; done"]
+    {
+        converse("while echo ask && read reply; do :; done", interactor, 1, "-t 0.5")
+            .gets("TLE")
+            .prints("still going on");
+    }
 }
 
 #[test]

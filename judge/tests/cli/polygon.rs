@@ -124,7 +124,32 @@ fn groups_score_by_their_policy_and_dependencies() {
         assert_eq!(mine(&dir, &except(wrong, "echo 0")).json()[0]["score"], score);
     }
     dir.file("p/files/check.sh", "[ $(cat $1) = 4 ] || exit 0; echo points 50 >&2; exit 7");
-    assert_eq!(mine(&dir, DOUBLE).json()[0]["score"], 65.0);
+    assert_eq!(mine(&dir, DOUBLE).gets("PC").json()[0]["score"], 65.0);
+}
+
+#[test]
+fn fewer_points_than_a_test_is_worth_are_no_pass() {
+    let percent = r#"treat-points-from-checker-as-percent="true""#;
+    // The three tests are worth 10 each, and the checker gives what the solution prints.
+    for (judging, policy, points, verdict, score) in [
+        (percent, "each-test", "100 100 100", "AC", 30.0),
+        (percent, "each-test", "100 1 50", "PC", 15.1),
+        (percent, "complete-group", "50 10 100", "PC", 3.0),
+        (percent, "complete-group", "50 0 100", "PC", 0.0),
+        ("", "each-test", "10 10 10", "AC", 30.0),
+        ("", "each-test", "10 2 10", "PC", 22.0),
+        ("", "complete-group", "10 5 10", "PC", 15.0),
+    ] {
+        let testset = TESTS.replace("<test ", r#"<test group="a" points="10" "#)
+            + &format!(r#"<groups><group name="a" points-policy="{policy}"/></groups>"#);
+        let poor = format!("read n; echo {points} | cut -d ' ' -f $(echo $n | tr -dc 0-9)");
+        let dir = package(judging, &testset, CHECKER, &[("rejected", &poor)]);
+        dir.file("p/solutions/0.sh", "echo 10")
+            .file("p/files/check.sh", "echo points $(cat $2) >&2; exit 7");
+        let run = dir.judge("p/solutions/1.sh -d p --json").gets(verdict);
+        assert_eq!(run.json()[0]["score"], score, "{policy} {points}");
+        dir.judge("verify p/solutions/1.sh -d p").exits((verdict == "AC").into());
+    }
 }
 
 #[test]

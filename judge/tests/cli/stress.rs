@@ -322,3 +322,14 @@ fn generated_inputs_are_checked_by_the_packages_rules() {
         dir.judge("stress my.sh -d p --gen n.spec --runs 9 --json").gets(verdict);
     }
 }
+
+#[test]
+fn a_checker_stands_in_for_a_reference() {
+    let dir = Dir::new();
+    dir.file("input.spec", "n in 1..1000").script("below", "[ $(cat $2) -lt $(cat $1) ]");
+    let stress = format!("stress ./sol --checker ./below --save tests --json {PATIENT}");
+    dir.script("sol", "read n; echo $((n < 7 ? 0 : n))");
+    assert_eq!(found(&dir.judge(&stress).gets("WA"))["input"], "7\n");
+    dir.judge("./sol --checker ./below --json").gets("WA");
+    dir.script("sol", "echo 0").judge("stress ./sol --checker ./below --runs 5 --json").gets("AC");
+}

@@ -258,3 +258,12 @@ fn broken_validator_fails_the_run_but_solutions_are_still_judged() {
     dir.file("p/submissions/accepted/a.sh", DOUBLE).file("p/input_validators/v/build", "exit 1");
     dir.judge("verify p").exits(3).says("does not compile").prints("1 of 1");
 }
+
+#[test]
+fn a_label_that_no_answer_could_confirm_is_no_success() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.file("problems/p/main.py", "print(1)").file("testdata/p/1.in", "1");
+    dir.file("problems/p/wrong/wa_x.py", "print(1)").file("problems/p/wrong/re_x.py", "1 / 0");
+    dir.judge("verify").exits(2).says("no case has an answer");
+}

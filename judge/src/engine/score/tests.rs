@@ -29,7 +29,7 @@ fn graded(passes: &[[bool; 3]], skips_moot: bool) -> (Verdict, Option<f64>) {
             case.score = Some(passed.into());
         }
         if case.verdict.is_failure() {
-            moot.note_failure(&grading.root, &case.name);
+            moot.note_failure(&grading.root, &case);
         }
         cases.push(case);
     }

@@ -14,7 +14,7 @@ use crate::load::files::stem;
 use crate::load::package::programs::Programs;
 use crate::load::package::{Holds, Package, read_text};
 use crate::model::Verdict::{
-    self, Accepted, MemoryLimit, PresentationError, TimeLimit, WrongAnswer,
+    self, Accepted, MemoryLimit, PartlyCorrect, PresentationError, TimeLimit, WrongAnswer,
 };
 use crate::model::{
     Bound, Comparison, Expectation, JuryProgram, Label, Language, Problem, Program, Protocol, Rule,
@@ -171,7 +171,7 @@ fn expectation(tag: &str) -> Option<Expectation> {
         // Converters read `failed` as a crash, and one description as a failure of the checker.
         "rejected" | "failed" => return Some(Expectation::Rejected),
         // testlib calls a short output a presentation error, where most would say wrong.
-        "wrong-answer" => some(&[WrongAnswer, PresentationError]),
+        "wrong-answer" => some(&[WrongAnswer, PresentationError, PartlyCorrect]),
         "presentation-error" => some(&[PresentationError]),
         "time-limit-exceeded" => Rule { bound: Some(Bound::Upper), ..some(&[TimeLimit]) },
         "memory-limit-exceeded" => some(&[MemoryLimit]),

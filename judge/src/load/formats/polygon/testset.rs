@@ -56,8 +56,7 @@ pub fn read(
             validator_arguments: [(None, flags.into_iter().map(Into::into).collect())].into(),
             worth: match test.points()?.unwrap_or(0.0) {
                 _ if !scored => Worth::Unscored,
-                points if percent => Worth::Percent(points),
-                points => Worth::Fixed { accepted: points, rejected: 0.0, claimable: true },
+                points => Worth::Test { points, claims_are_percent: percent },
             },
             ..CaseRules::default()
         };
@@ -136,7 +135,7 @@ fn groups(testset: Element<'_>, cases: &[Case]) -> Result<Group> {
     let declared = testset.all("groups/group");
     let group_of = |case: &Case| case.name.rsplit_once('/').map(|(group, _)| group.to_owned());
     let points = |case: &Case| match case.rules.worth {
-        Worth::Percent(points) | Worth::Fixed { accepted: points, .. } => points,
+        Worth::Test { points, .. } => points,
         _ => 0.0,
     };
     for case in cases {
