@@ -144,6 +144,31 @@ fn the_page_has_the_grid_the_plot_and_the_diffs() {
 }
 
 #[test]
+fn a_report_replaces_only_an_earlier_one_of_its_kind() {
+    let dir = Dir::new();
+    dir.case("1", "a\n", "a\n").script("sol", "cat");
+    // The first of each pair is how the first release began its reports.
+    for (flag, ours, theirs) in [
+        (
+            "--junit",
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\" tests=\"7\">",
+            "<?xml version=\"1.0\"?><problem/>",
+        ),
+        (
+            "--html",
+            "<!doctype html>\n<title>a: judge results</title>\n<style>",
+            "<!doctype html><title>Statement</title>",
+        ),
+    ] {
+        dir.file("old", ours).judge(&format!("./sol {flag} old")).exits(0);
+        assert!(dir.read("old").contains("./sol"));
+        dir.judge(&format!("./sol {flag} old")).exits(0);
+        dir.file("mine", theirs).judge(&format!("./sol {flag} mine")).exits(2).never_says("AC");
+        assert_eq!(dir.read("mine"), theirs);
+    }
+}
+
+#[test]
 fn a_report_never_replaces_a_source_and_a_bad_path_is_refused_before_judging() {
     let dir = Dir::new();
     dir.case("1", "a\n", "a\n").script("sol", "cat").file("keep.cpp", "int main() {}");

@@ -1,11 +1,12 @@
 //! `judge stress`. Shell scripts stand in for programs wherever the language does not matter.
 
 use std::fs;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
 use crate::icpc::{DOUBLE, three_cases};
-use crate::kit::{Dir, Run, needs};
+use crate::kit::{Dir, Run, eventually, needs};
 
 const ARRAY: &str = "n in 1..1000\na[n] in 1..1e9\n";
 const TESTS: &str = "t in 1..100\nrepeat t:\n    n in 1..100\n    a[n] in 1..1e9\n";
@@ -332,4 +333,28 @@ fn a_checker_stands_in_for_a_reference() {
     assert_eq!(found(&dir.judge(&stress).gets("WA"))["input"], "7\n");
     dir.judge("./sol --checker ./below --json").gets("WA");
     dir.script("sol", "echo 0").judge("stress ./sol --checker ./below --runs 5 --json").gets("AC");
+}
+
+#[test]
+fn a_saved_case_avoids_every_name_that_would_be_read_as_its_own() {
+    let dir = programs();
+    dir.file("input.spec", ARRAY).file("t/stress-1.in.txt", "1\n5").file("t/STRESS-1.OUT.txt", "5");
+    let run = dir.judge(&format!("stress wrong --brute right --save t {PATIENT}"));
+    run.exits(1).prints("t/stress-2.in");
+    assert_eq!(dir.judge("./right -d t --json").cases("verdict"), ["AC", "AC"]);
+}
+
+#[test]
+fn an_interrupted_save_leaves_whole_cases_only() {
+    let dir = Dir::new();
+    dir.script("maker", "echo $1; head -c 3000000 /dev/zero | tr '\\0' x; echo");
+    let mut command = dir.command("gen --gen ./maker --seed 100 --count 900 --save t");
+    let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
+    let files = || fs::read_dir(dir.path("t")).into_iter().flatten().flatten();
+    eventually("a second file", || files().count() > 1);
+    assert!(
+        Command::new("kill").args(["-INT", &judge.id().to_string()]).status().unwrap().success()
+    );
+    assert_eq!(judge.wait().unwrap().code(), Some(130));
+    assert!(files().all(|file| file.metadata().unwrap().len() == 3_000_005));
 }
