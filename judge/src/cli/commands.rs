@@ -72,14 +72,16 @@ pub enum Command {
     /// Judge solutions (the default command)
     #[command(after_help = EXAMPLES)]
     Run(RunArgs),
-    /// Show the problems, their limits and how many cases they have
+    /// Show the problems and their limits, or the cases of one
     #[command(after_help = "Examples:
-  judge list      a table
-  judge list -q   only the names")]
+  judge list           a table
+  judge list -q        only the names
+  judge list sol.cpp   the cases of a file, and where they are")]
     List {
-        /// Print one line of JSON for each problem
-        #[arg(long)]
-        json: bool,
+        /// A problem or a source file [default: list the problems]
+        target: Option<String>,
+        #[command(flatten)]
+        stream: Stream,
     },
     /// Check that every labelled solution gets its verdict, and that every input is valid
     #[command(after_help = "Examples:

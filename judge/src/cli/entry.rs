@@ -100,9 +100,9 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             series.apply(request, output);
             Box::new(commands::verify)
         }
-        Command::List { json } => {
-            output.format = if json { Format::Json } else { Format::Terminal };
-            Box::new(commands::list)
+        Command::List { target, stream } => {
+            (request.targets, output.format) = (Vec::from_iter(target), stream.format());
+            Box::new(if request.targets.is_empty() { commands::list } else { commands::list_cases })
         }
         Command::New { names, template } => {
             (request.targets, request.settings.language) = (names, template.language);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::cases::{CaseFolder, add_answer};
 use super::scaffold::check_name;
 use crate::build::CompileError;
+use crate::cache::Cache;
 use crate::check::Content;
 use crate::engine::{Engine, Mode, Programs, Setup, StopAfter, Task, Worker};
 use crate::load::Target;
@@ -39,14 +40,7 @@ pub fn add(
     let pipeline = Pipeline::open(request, events)?;
     let target = pipeline.target()?;
     let problem = &*target.problem;
-    if !problem.trust.is_trusted() {
-        return Err(usage!(
-            "{} is a package; keep cases of your own in a folder, and judge them with --tests",
-            problem.name
-        ));
-    } else if problem.tests.is_file() || problem.tests.starts_with(pipeline.loader.cache.root()) {
-        return Err(usage!("the cases of {} are in a zip; unpack it to add one", problem.name));
-    }
+    ensure_takes_cases(problem, &pipeline.loader.cache)?;
     let mut folder = CaseFolder::open(&problem.tests, &problem.cases)?;
     if let Some(name) = name {
         check_name(name, "case")?;
@@ -125,6 +119,18 @@ pub fn add(
         invalid_inputs(&pipeline.engine, problem, &problem.inputs, &[case])?.into_iter().flatten()
     {
         events.warn(&format!("{} is not a valid input: {}", invalid.case, invalid.reason));
+    }
+    Ok(())
+}
+
+pub fn ensure_takes_cases(problem: &Problem, cache: &Cache) -> Result<()> {
+    if !problem.trust.is_trusted() {
+        return Err(usage!(
+            "{} is a package; keep cases of your own in a folder, and judge them with --tests",
+            problem.name
+        ));
+    } else if problem.tests.is_file() || problem.tests.starts_with(cache.root()) {
+        return Err(usage!("the cases of {} are in a zip; unpack it to add one", problem.name));
     }
     Ok(())
 }

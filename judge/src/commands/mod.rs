@@ -3,6 +3,7 @@
 mod add;
 mod bundle;
 mod cases;
+mod list_cases;
 mod listen;
 mod overview;
 mod report;
@@ -14,6 +15,7 @@ mod watch;
 
 pub use add::add;
 pub use bundle::{BundleOptions, bundle};
+pub use list_cases::list_cases;
 pub use listen::listen;
 pub use overview::{clean, doctor, list};
 pub use report::report;

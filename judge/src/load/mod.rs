@@ -17,7 +17,7 @@ mod settings;
 mod target;
 mod workspace;
 
-pub use cases::select;
+pub use cases::{answer_beside, select};
 pub use files::{is_litter, same_name, visible_entries};
 pub use loader::Loader;
 pub use roles::{RoleFlags, is_spec, reference};

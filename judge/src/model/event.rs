@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine, Margin,
+    CaseList, CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine, Margin,
     ProblemCheck, ProblemSummary,
 };
 
@@ -78,6 +78,11 @@ pub enum Event<'a> {
     Problems {
         problems: &'a [ProblemSummary],
     },
+    /// The target of `list` is a source, whether or not its cases can be read.
+    Source {
+        language: &'a str,
+    },
+    Cases(&'a CaseList),
     Machine(&'a Machine),
     Saved {
         file: &'a Path,

@@ -46,7 +46,7 @@ pub use signature::{Scalar, Signature, Type};
 pub use solution::{Expectation, Solution};
 pub use stress::{Counterexample, Peak, Rate, StressResult};
 pub use summary::{
-    Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck, ProblemSummary,
-    SolutionTime,
+    CaseFiles, CaseList, Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck,
+    ProblemSummary, SolutionTime,
 };
 pub use verdict::Verdict;

@@ -33,6 +33,29 @@ impl ProblemSummary {
     }
 }
 
+/// What `list TARGET` says.
+#[derive(Debug, Serialize)]
+pub struct CaseList {
+    #[serde(flatten)]
+    pub summary: ProblemSummary,
+    /// Whether a case is run by putting its input on stdin, as a debugger can.
+    pub reads_stdin: bool,
+    /// Why `add` would refuse a case.
+    pub cannot_add: Option<String>,
+    pub cases: Vec<CaseFiles>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseFiles {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Where an answer would go, if it has none.
+    pub new_answer: Option<PathBuf>,
+    /// False if the files are a package's, or copies from a zip or from another tool's format.
+    pub editable: bool,
+}
+
 /// What `verify` knows of a problem before it judges the solutions.
 #[derive(Debug, Clone, Serialize)]
 pub struct ProblemCheck {

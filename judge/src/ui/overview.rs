@@ -1,10 +1,12 @@
 //! What there is: the problems for `list` and `listen`, the machine for `doctor`.
 
+use std::path::Path;
+
 use colored::Colorize;
 
 use super::console::{limits, table, with_short_paths};
 use crate::model::text::{clip, count, visible_line};
-use crate::model::{ImportedProblem, Machine, ProblemSummary};
+use crate::model::{CaseFiles, CaseList, ImportedProblem, Machine, ProblemSummary};
 
 pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
     let row = |it: &ProblemSummary| {
@@ -22,6 +24,17 @@ pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
         .map(visible_line)
     };
     table(&problems.iter().map(row).collect::<Vec<_>>())
+}
+
+pub fn cases(CaseList { summary, cases, .. }: &CaseList) -> Vec<String> {
+    let shown = |file: &Path| with_short_paths(&file.to_string_lossy());
+    let row = |CaseFiles { name, input, answer, editable, .. }: &CaseFiles| {
+        let answer = answer.as_deref().map_or("no answer".into(), shown);
+        let remark = if *editable { "" } else { "read-only" };
+        [format!("  {name}"), shown(input), answer, remark.into()].map(visible_line)
+    };
+    let rows: Vec<_> = cases.iter().map(row).collect();
+    [problems(std::slice::from_ref(summary)), table(&rows)].concat()
 }
 
 pub fn imported(imported: &ImportedProblem) -> Vec<String> {

@@ -93,6 +93,8 @@ impl Terminal {
             (Event::Problems { problems }, _) => {
                 problems.iter().map(|it| visible_line(&it.problem)).collect()
             }
+            (Event::Cases(list), _) if talks => overview::cases(list),
+            (Event::Cases(list), _) => list.cases.iter().map(|it| visible_line(&it.name)).collect(),
             (Event::Machine(machine), _) => overview::machine(machine),
             _ => Vec::new(),
         }

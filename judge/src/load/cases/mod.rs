@@ -5,3 +5,4 @@ pub mod nearby;
 mod pairing;
 
 pub use discover::{discover, select};
+pub use pairing::answer_beside;

@@ -1,7 +1,7 @@
 //! Tells from names alone which files are inputs, which are answers, and which go together.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const GAPS: [char; 4] = ['_', '-', '.', ' '];
 
@@ -76,6 +76,15 @@ pub fn pair(paths: &[impl AsRef<str>]) -> Vec<Pairing> {
         }
     }
     pairings
+}
+
+/// A name beside `input` under which a file would be its answer, if there is a usual one.
+pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+    let name = input.file_name()?.to_str()?;
+    let swapped = name.rfind("in").map(|at| format!("{}out{}", &name[..at], &name[at + 2..]));
+    let plain = Path::new(name).with_extension("out").to_str()?.to_owned();
+    let is_answer = |other: &String| matches!(&pair(&[name, other])[..], [case] if case.inputs == [0] && case.answers == [1]);
+    swapped.into_iter().chain([plain]).find(is_answer).map(|answer| input.with_file_name(answer))
 }
 
 fn has(files: &[File], side: Option<Side>) -> bool {

@@ -1,0 +1,76 @@
+//! `judge list TARGET`: a problem's cases, and what an editor may do with their files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::add::ensure_takes_cases;
+use crate::cache::{Cache, Key, Made};
+use crate::load::{Settings, answer_beside};
+use crate::model::{Case, CaseFiles, CaseList, Data, Event, Events, Problem, ProblemSummary};
+use crate::pipeline::Request;
+
+pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
+    let loaded = request.loader().and_then(|it| Ok((it.target(request.target())?, it)));
+    // An editor must know whether a file is a source even when its settings or cases are broken.
+    let language = match &loaded {
+        Ok((target, _)) => target.solutions.first().and_then(|it| it.program.language.clone()),
+        Err(_) => {
+            let built_in = Settings::default().languages()?;
+            request.target().and_then(|word| built_in.of(Path::new(word)).cloned())
+        }
+    };
+    language.iter().try_for_each(|it| events.send(Event::Source { language: &it.id }))?;
+
+    let (target, loader) = loaded?;
+    let (problem, rules) = (&*target.problem, &target.problem.rules);
+    problem.warnings.iter().for_each(|warning| events.warn(warning));
+    events.send(Event::Cases(&CaseList {
+        summary: ProblemSummary::new(problem, &problem.limits),
+        reads_stdin: rules.interactor.is_none()
+            && rules.input_file.is_none()
+            && rules.signature.is_none(),
+        cannot_add: ensure_takes_cases(problem, &loader.cache).err().map(|it| it.to_string()),
+        cases: files_of(problem, &loader.cache)?,
+    }))
+}
+
+fn files_of(problem: &Problem, cache: &Cache) -> Result<Vec<CaseFiles>> {
+    let copies = copy_into_cache(&problem.cases, cache)?;
+    let describe = |(index, case): (usize, &Case)| {
+        let file = |(data, name): (&Data, _)| data.path().map_or(copies.join(name), Into::into);
+        let mut files = texts(index, case).map(file);
+        let (input, answer) = (files.next().unwrap_or_default(), files.next());
+        let editable = problem.trust.is_trusted()
+            && [&input].into_iter().chain(&answer).all(|file| !file.starts_with(cache.root()));
+        let new_answer = (editable && answer.is_none()).then(|| answer_beside(&input)).flatten();
+        CaseFiles { name: case.name.clone(), input, answer, new_answer, editable }
+    };
+    Ok(problem.cases.iter().enumerate().map(describe).collect())
+}
+
+/// Gives a file to each text that has none, such as those in another tool's JSON.
+fn copy_into_cache(cases: &[Case], cache: &Cache) -> Result<PathBuf> {
+    let all = cases.iter().enumerate().flat_map(|(index, case)| texts(index, case));
+    let unstored = all.filter_map(|(data, name)| match data {
+        Data::Bytes(bytes) => Some((name, bytes)),
+        Data::File(_) => None,
+    });
+    let unstored: Vec<_> = unstored.collect();
+    if unstored.is_empty() {
+        return Ok(PathBuf::new());
+    }
+    let key = unstored.iter().fold(Key::new("cases"), |key, (name, it)| key.with(name).with(it));
+    let entry = cache.obtain(&key, |folder| {
+        unstored.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
+        Ok(Made { record: (), inputs: Vec::new() })
+    })?;
+    Ok(entry.folder)
+}
+
+/// The input and any answer, each with the name of its copy.
+fn texts(index: usize, case: &Case) -> impl Iterator<Item = (&Data, String)> {
+    let names = ["in", "out"].map(|side| format!("{}.{side}", index + 1));
+    [&case.input].into_iter().chain(&case.answer).zip(names)
+}

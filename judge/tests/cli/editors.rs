@@ -1,0 +1,48 @@
+//! What editors ask of the command line besides verdicts.
+
+use serde_json::{Value, json};
+
+use crate::icpc::three_cases;
+use crate::kit::{Dir, Run};
+
+fn events(run: &Run, name: &str) -> Vec<Value> {
+    run.json().into_iter().filter(|line| line["event"] == name).collect()
+}
+
+#[test]
+fn list_names_the_files_of_each_case_and_where_an_answer_would_go() {
+    let dir = Dir::new();
+    dir.file("a.py", "").case("tests/1", "", "");
+    for input in ["2.in", "input3.txt", "main.in", "in-4.txt", "5.IN"] {
+        dir.file(&format!("tests/{input}"), "");
+    }
+    dir.judge("list a.py").exits(0).prints("6 cases").prints("1.out").prints("no answer");
+    let list = || dir.judge("list a.py --json").exits(0).json().remove(0);
+    let before = list();
+    assert_eq!(json!([before["reads_stdin"], before["cannot_add"]]), json!([true, null]));
+    let cases = |list: &Value| list["cases"].as_array().unwrap().clone();
+    for case in &cases(&before)[1..] {
+        assert_eq!(json!([case["editable"], case["answer"]]), json!([true, null]));
+        dir.file(case["new_answer"].as_str().unwrap(), "");
+    }
+    for (before, after) in cases(&before).iter().zip(cases(&list())).skip(1) {
+        assert_eq!([&before["name"], &before["new_answer"]], [&after["name"], &after["answer"]]);
+    }
+}
+
+#[test]
+fn list_offers_no_change_to_a_package() {
+    let dir = three_cases("");
+    let list = dir.judge("list p --json").exits(0).json().remove(0);
+    assert!(list["cannot_add"].as_str().unwrap().contains("is a package"));
+    assert_eq!(list["cases"][0]["editable"], false);
+}
+
+#[test]
+fn list_tells_a_source_from_other_files_even_when_settings_are_broken() {
+    let dir = Dir::new();
+    dir.file("a.py", "").file("notes.md", "");
+    assert!(events(&dir.judge("list notes.md --events").exits(2), "source").is_empty());
+    let broken = dir.file("judge.toml", "oops").judge("list a.py --events").exits(2);
+    assert_eq!(events(&broken, "source")[0]["language"], "python");
+}
