@@ -250,6 +250,9 @@ pub struct RunArgs {
     /// A problem, a source file, an executable, a package, or with --tests a folder of submissions [default: the problem you stand in, else all]
     #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
+    /// Keep each case's whole output and its stderr in this new or empty folder
+    #[arg(long, value_name = "DIR", conflicts_with = "resume")]
+    pub save_output: Option<PathBuf>,
     #[command(flatten)]
     pub diagnosis: Diagnosis,
     #[command(flatten)]

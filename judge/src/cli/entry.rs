@@ -93,7 +93,7 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             request.targets = args.targets;
             args.diagnosis.apply(request);
             args.series.apply(request, output);
-            Box::new(commands::run)
+            Box::new(move |request, events| commands::run(args.save_output, request, events))
         }
         Command::Verify { targets, series } => {
             request.targets = targets;

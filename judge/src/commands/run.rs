@@ -1,12 +1,14 @@
 //! `judge run`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use crate::load::TargetKind;
-use crate::model::{Events, RunKind};
+use crate::load::{TargetKind, visible_entries};
+use crate::model::{Events, RunKind, usage};
 use crate::pipeline::{Pipeline, Prepared, Request};
 
-pub fn run(request: &Request, events: &Events) -> Result<()> {
+pub fn run(output_folder: Option<PathBuf>, request: &Request, events: &Events) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
     let problems = pipeline.prepare_all()?;
     for prepared in &problems {
@@ -15,11 +17,22 @@ pub fn run(request: &Request, events: &Events) -> Result<()> {
     }
     let is_batch = problems.iter().any(|prepared| prepared.target.kind == TargetKind::Batch);
     let kind = if is_batch { RunKind::Batch } else { RunKind::Run };
-    pipeline.judge(
-        kind,
-        &problems,
-        problems.iter().flat_map(Prepared::tasks).collect(),
-        &[],
-        |_| Ok(()),
-    )
+    let mut tasks: Vec<_> = problems.iter().flat_map(Prepared::tasks).collect();
+    match (output_folder, &mut tasks[..]) {
+        (None, _) | (_, []) => {}
+        (Some(folder), _) if folder.is_file() || !visible_entries(&folder)?.is_empty() => {
+            return Err(usage!(
+                "--save-output takes a new or empty folder, and {} is not one",
+                folder.display()
+            ));
+        }
+        (folder, [task]) => task.output_folder = folder,
+        (_, many) => {
+            return Err(usage!(
+                "--save-output takes one solution, and there are {}; name it",
+                many.len()
+            ));
+        }
+    }
+    pipeline.judge(kind, &problems, tasks, &[], |_| Ok(()))
 }

@@ -12,6 +12,7 @@ mod files;
 mod interact;
 mod label;
 mod opinion;
+mod outputs;
 mod pool;
 mod programs;
 mod score;

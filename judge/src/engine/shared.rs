@@ -5,12 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::{Task, Worker};
-use crate::model::{Case, CaseResult};
+use super::{Task, Worker, outputs};
+use crate::model::{Case, CaseResult, Events};
 
 /// One solution's results, on their way from the worker that ran an input to those that need it.
 pub struct SharedRuns<'a> {
-    cases: &'a [Case],
+    task: &'a Task,
+    events: &'a Events,
     /// For each case, the first that the same run answers.
     firsts: Vec<usize>,
     /// By that first case: the cases that the run answers, with the results not yet taken.
@@ -21,7 +22,8 @@ pub struct SharedRuns<'a> {
 type Sharer = (usize, Option<CaseResult>);
 
 impl<'a> SharedRuns<'a> {
-    pub fn new(Task { problem, setup, .. }: &'a Task) -> Self {
+    pub fn new(task: &'a Task, events: &'a Events) -> Self {
+        let Task { problem, setup, .. } = task;
         // A program that talks to the solution is part of the run.
         let talks = problem.rules.interactor.is_some() || problem.rules.passes > 1;
         let (mut seen, mut runs) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
@@ -34,22 +36,26 @@ impl<'a> SharedRuns<'a> {
         let firsts = setup.cases.iter().enumerate().map(first).collect();
         let shared = runs.into_iter().filter(|(_, cases)| cases.len() > 1);
         Self {
-            cases: &setup.cases,
+            task,
+            events,
             firsts,
             runs: shared.map(|(first, cases)| (first, Mutex::new(cases))).collect(),
         }
     }
 
     pub fn judge(&self, worker: &mut Worker<'_>, index: usize) -> Result<CaseResult> {
-        let case = &self.cases[index];
+        let cases = &self.task.setup.cases;
+        let case = &cases[index];
         let Some(shared) = self.runs.get(&self.firsts[index]) else {
-            return Ok(worker.judge(case)?.0);
+            let (result, run) = worker.judge(case)?;
+            return outputs::save(self.task, index, &run, self.events).map(|()| result);
         };
         let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
         if shared.iter().any(|(own, result)| *own == index && result.is_none()) {
             let (_, run) = worker.judge(case)?;
             for (other, result) in shared.iter_mut() {
-                *result = Some(worker.judge_on_run(&self.cases[*other], case, &run)?);
+                *result = Some(worker.judge_on_run(&cases[*other], case, &run)?);
+                outputs::save(self.task, *other, &run, self.events)?;
             }
         }
         let own = shared.iter_mut().find(|(own, _)| *own == index);

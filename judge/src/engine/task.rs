@@ -1,6 +1,7 @@
 //! One solution to judge, and when enough of its cases have run.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -16,6 +17,8 @@ pub struct Task {
     pub setup: Setup,
     /// Results that need no second run, by the name of the case.
     pub known: BTreeMap<String, CaseResult>,
+    /// Where to keep what it prints.
+    pub output_folder: Option<PathBuf>,
 }
 
 /// What a run adds to a problem. The engine reads cases and limits from here alone.
@@ -55,7 +58,13 @@ pub enum StopAfter {
 
 impl Task {
     pub fn new(problem: &Arc<Problem>, solution: &Solution, setup: Setup) -> Self {
-        Self { problem: problem.clone(), solution: solution.clone(), setup, known: BTreeMap::new() }
+        Self {
+            problem: problem.clone(),
+            solution: solution.clone(),
+            setup,
+            known: BTreeMap::new(),
+            output_folder: None,
+        }
     }
 
     /// The same solution on other cases.

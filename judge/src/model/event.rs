@@ -39,6 +39,11 @@ pub enum Event<'a> {
         solution: &'a str,
         case: &'a str,
     },
+    OutputSaved {
+        case: &'a str,
+        output: &'a Path,
+        stderr: Option<&'a Path>,
+    },
     CaseEnded {
         problem: &'a str,
         solution: &'a str,

@@ -46,3 +46,19 @@ fn list_tells_a_source_from_other_files_even_when_settings_are_broken() {
     let broken = dir.file("judge.toml", "oops").judge("list a.py --events").exits(2);
     assert_eq!(events(&broken, "source")[0]["language"], "python");
 }
+
+#[test]
+fn saved_output_is_whole_and_replaces_nothing() {
+    let dir = Dir::new();
+    let long = "1 2 3\n".repeat(50_000);
+    dir.script("sol", "tee seen; grep -q x seen && echo odd >&2; true");
+    dir.case("tests/a b/1", &long, &long).case("tests/a_b/1", "x\n", "y\n");
+    let run = dir.judge("./sol --save-output kept --events -j 1").exits(1);
+    let text = |file: &Value| file.as_str().map(|file| dir.read(file));
+    let saved = events(&run, "output_saved");
+    let texts: Vec<_> = saved.iter().map(|it| [text(&it["output"]), text(&it["stderr"])]).collect();
+    assert_eq!(texts, [[Some(long), None], [Some("x\n".into()), Some("odd\n".into())]]);
+
+    dir.judge("./sol --save-output kept").exits(2).says("new or empty");
+    dir.judge("./sol ./sol --save-output other").exits(2).says("one solution");
+}

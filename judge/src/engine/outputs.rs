@@ -1,0 +1,30 @@
+//! `--save-output`: keeps all that a solution printed on each case.
+
+use std::io::Read;
+
+use anyhow::Result;
+
+use super::Task;
+use super::case::Run;
+use crate::model::{Event, Events};
+use crate::sys::store::{self, Replace};
+
+/// Leaves room for the number and the extension in any file system's names.
+const LONGEST_NAME: usize = 50;
+
+pub fn save(task: &Task, index: usize, run: &Run, events: &Events) -> Result<()> {
+    let Some(folder) = &task.output_folder else { return Ok(()) };
+    let case = &task.setup.cases[index].name;
+    // A case's name may hold anything. The number keeps two names apart that come out alike.
+    let plain = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+    let name: String = case.chars().take(LONGEST_NAME).map(plain).collect();
+    let write = |extension: &str, text: &mut dyn Read| {
+        let path = folder.join(format!("{}-{name}.{extension}", index + 1));
+        store::write(&mut [(&path, text)], Replace::Nothing).map(|()| path)
+    };
+    // Not `.out`, which would be taken for an answer.
+    let output = &write("stdout", &mut run.output.reader())?;
+    let mut said = run.execution.stderr.as_bytes();
+    let stderr = (!said.is_empty()).then(|| write("stderr", &mut said)).transpose()?;
+    events.send(Event::OutputSaved { case, output, stderr: stderr.as_deref() })
+}
