@@ -6,7 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::flags::{Diagnosis, Inputs, Judging, Reports, Selection, Series, Stream, Template};
+use super::flags::{
+    Diagnosis, EventStream, Inputs, Judging, Reports, Selection, Series, Stream, Template,
+};
 use crate::model::parse_time;
 use crate::pipeline::Request;
 
@@ -123,6 +125,11 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// Take the answer from brute, from solution or from this file [default: ask, on a terminal]
         #[arg(long, value_name = "FROM")]
         answer: Option<String>,
+        /// Store the input even if it is empty, or is a case already
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        stream: EventStream,
         #[command(flatten)]
         judging: Judging,
     },
@@ -151,9 +158,8 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// The port on localhost [default: the first free one that the extension posts to]
         #[arg(long)]
         port: Option<u16>,
-        /// Print each event as a line of JSON, as it happens
-        #[arg(long)]
-        events: bool,
+        #[command(flatten)]
+        stream: EventStream,
         #[command(flatten)]
         template: Template,
     },
@@ -173,6 +179,9 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// Hand the bundle over even if it fails
         #[arg(long)]
         force: bool,
+        /// Print each event as a line of JSON, as it happens
+        #[arg(long, requires = "output")]
+        events: bool,
         #[command(flatten)]
         judging: Judging,
     },

@@ -108,10 +108,11 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             (request.targets, request.settings.language) = (names, template.language);
             Box::new(commands::new)
         }
-        Command::Add { target, name, answer, judging } => {
+        Command::Add { target, name, answer, force, stream, judging } => {
+            output.format = stream.format_or(Format::Terminal);
             judging.apply(target, request);
             Box::new(move |request, events| {
-                commands::add(name.as_deref(), answer.as_deref(), request, events)
+                commands::add(name.as_deref(), answer.as_deref(), force, request, events)
             })
         }
         Command::Watch { target, diagnosis, stream, judging, selection } => {
@@ -121,14 +122,14 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             output.format = stream.format();
             Box::new(commands::watch)
         }
-        Command::Listen { port, events, template } => {
+        Command::Listen { port, stream, template } => {
             request.settings.language = template.language;
-            output.format = if events { Format::Events } else { Format::Terminal };
+            output.format = stream.format_or(Format::Terminal);
             Box::new(move |request, events| commands::listen(port, request, events))
         }
-        Command::Bundle { target, output: file, copy, force, judging } => {
+        Command::Bundle { target, output: file, copy, force, events, judging } => {
             judging.apply(target, request);
-            output.format = Format::Product;
+            output.format = if events { Format::Events } else { Format::Product };
             let options = BundleOptions { file, copy, force };
             Box::new(move |request, events| commands::bundle(&options, request, events))
         }

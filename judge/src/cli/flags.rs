@@ -224,6 +224,20 @@ impl Stream {
     }
 }
 
+// Of the commands that have no `--json`.
+#[derive(clap::Args)]
+pub struct EventStream {
+    /// Print each event as a line of JSON, as it happens
+    #[arg(long)]
+    events: bool,
+}
+
+impl EventStream {
+    pub fn format_or(&self, usual: Format) -> Format {
+        if self.events { Format::Events } else { usual }
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct Reports {

@@ -31,9 +31,11 @@ enum AnswerSource<'a> {
     Program(&'a Solution, Exit),
 }
 
+/// With `force`, even an empty or a repeated input is stored, for the user to edit.
 pub fn add(
     name: Option<&str>,
     answer: Option<&str>,
+    force: bool,
     request: &Request,
     events: &Events,
 ) -> Result<()> {
@@ -63,10 +65,10 @@ pub fn add(
         spool(stdin().lock())
     };
     let input = read("Type the input, then Ctrl-D on a line of its own:")?;
-    if input.size() == 0 {
+    if input.size() == 0 && !force {
         return Err(usage!("the input is empty, so nothing was stored; type it or pipe it in"));
     }
-    let case = match folder.find(&input)? {
+    let case = match folder.find(&input)?.filter(|_| !force) {
         Some(case) => {
             events.note(&format!("that is the input of case {} already", visible_line(&case.name)));
             case.clone()
@@ -115,8 +117,9 @@ pub fn add(
             problem.name
         ));
     }
+    let typed = Vec::from_iter((input.size() > 0).then_some(case));
     for invalid in
-        invalid_inputs(&pipeline.engine, problem, &problem.inputs, &[case])?.into_iter().flatten()
+        invalid_inputs(&pipeline.engine, problem, &problem.inputs, &typed)?.into_iter().flatten()
     {
         events.warn(&format!("{} is not a valid input: {}", invalid.case, invalid.reason));
     }

@@ -62,3 +62,14 @@ fn saved_output_is_whole_and_replaces_nothing() {
     dir.judge("./sol --save-output kept").exits(2).says("new or empty");
     dir.judge("./sol ./sol --save-output other").exits(2).says("one solution");
 }
+
+#[test]
+fn forced_add_stores_an_empty_input_twice() {
+    let dir = Dir::new();
+    dir.file("a.py", "").judge("add a.py").exits(2);
+    for name in ["test-1.in", "test-2.in"] {
+        let saved = events(&dir.judge("add a.py --force --events").exits(0), "saved");
+        let file = saved[0]["file"].as_str().unwrap();
+        assert!(file.ends_with(name) && dir.read(file).is_empty(), "{file}");
+    }
+}
