@@ -42,18 +42,26 @@ impl Spot {
         let cut = if begun.len() == current.tail.len() && current.is_cut() { "…" } else { "" };
         let remainder = if begun.is_empty() { rest.trim_ascii_start() } else { rest };
         let remainder = remainder.split(|&byte| is_space(byte)).next().unwrap_or_default();
+        let column = current.length + 1;
         Ok(Self {
             number: lines + 1,
-            column: current.length + 1,
+            column,
             token: current.tokens + u64::from(begun.is_empty()),
             word: match [begun, remainder].concat() {
                 word if cut.is_empty() && word.len() <= REACH => visible_line(word),
                 _ => window(begun, remainder, REACH / 3),
             },
             at_end: ahead.trim_ascii().is_empty(),
-            before: (lines > 0).then(|| Line { number: lines, text: previous.shown(&[]) }),
-            line: (current.length > 0 || !ahead.is_empty())
-                .then(|| Line { number: lines + 1, text: current.shown(rest) }),
+            before: (lines > 0).then(|| Line {
+                number: lines,
+                column: None,
+                text: previous.shown(&[]),
+            }),
+            line: (current.length > 0 || !ahead.is_empty()).then(|| Line {
+                number: lines + 1,
+                column: Some(column),
+                text: current.shown(rest),
+            }),
         })
     }
 }

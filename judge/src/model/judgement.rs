@@ -157,6 +157,9 @@ pub struct Difference {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub number: u64,
+    /// The byte of the whole line at which the difference is, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u64>,
     pub text: String,
 }
 

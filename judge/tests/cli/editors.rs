@@ -73,3 +73,12 @@ fn forced_add_stores_an_empty_input_twice() {
         assert!(file.ends_with(name) && dir.read(file).is_empty(), "{file}");
     }
 }
+
+#[test]
+fn a_difference_has_its_column_on_each_side() {
+    let dir = Dir::new();
+    dir.script("sol", "cat").case("1", "é   2 3\n", "é 2 4\n");
+    let evidence = dir.judge("./sol --json --checker tokens").gets("WA").cases("evidence");
+    let column = |side: &str| evidence[0]["difference"][side]["column"].clone();
+    assert_eq!([column("expected"), column("got")], [6, 8]);
+}
