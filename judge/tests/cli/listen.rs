@@ -80,7 +80,9 @@ fn a_problem_arrives_ready_to_be_judged_with_its_limits_and_files() {
         "input": {"type": "file", "fileName": "sum.in"},
         "output": {"type": "file", "fileName": "sum.out"},
     });
-    let said = Listener::start(&dir, "-l python").receive(&problem("A. Sum", files));
+    let listener = Listener::start(&dir, "-l python");
+    assert!(!dir.path("problems").exists());
+    let said = listener.receive(&problem("A. Sum", files));
     assert!(said.contains("problems/a/main.py  1.5 s, 512 MB, 1 sample"), "{said}");
     assert!(dir.read("problems/a/problem.toml").contains("url = \"https://example.com/1\""));
     let solution = "print(sum(map(int, open('sum.in').read().split())), file=open('sum.out', 'w'))";

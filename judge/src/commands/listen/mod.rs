@@ -6,13 +6,13 @@ mod naming;
 mod post;
 mod server;
 
-use std::thread;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 
 use super::scaffold;
 use crate::build::Builder;
-use crate::load::{Loader, Target};
+use crate::load::{Loader, Target, Workspace};
 use crate::model::{Event, Events};
 use crate::pipeline::Request;
 use crate::sys::Cancel;
@@ -21,7 +21,8 @@ use server::Server;
 
 pub fn listen(port: Option<u16>, request: &Request, events: &Events) -> Result<()> {
     let (loader, server) = (request.loader()?, Server::bind(port)?);
-    let folder = &scaffold::workspace(&loader)?.problems();
+    // An editor listens in every folder that it opens, so nothing is made until a problem arrives.
+    let folder = &loader.workspace.unwrap_or(Workspace { root: env::current_dir()? }).problems();
     events.send(Event::Listening { port: server.port, folder })?;
     let mut importer = Importer::default();
     for post in server.posts()? {
@@ -30,7 +31,8 @@ pub fn listen(port: Option<u16>, request: &Request, events: &Events) -> Result<(
             continue;
         };
         // The settings are read anew, because this command runs for hours.
-        let received = request.loader().and_then(|loader| {
+        let made = request.loader().and_then(|loader| scaffold::workspace(&loader));
+        let received = made.and_then(|_| request.loader()).and_then(|loader| {
             let (target, imported) = importer.import(&post, &loader)?;
             if imported.place.is_none_or(|(number, size)| number == size) {
                 warm_up(&loader, target);
