@@ -47,29 +47,30 @@ pub enum Origin {
     Git,
 }
 
-impl Crates {
-    /// Why a bundle that uses these libraries may fail to compile, the certain causes first.
-    pub fn obstacles<'a>(&self, used: impl Iterator<Item = &'a LibraryId>) -> Vec<String> {
-        let (mut obstacles, mut editions) = (Vec::new(), Vec::new());
-        for library in used.map(|id| &self.libraries[id]) {
-            let Library { package, version, edition, .. } = library;
-            match &library.judge_version {
-                Some(theirs) if theirs.trim_start_matches('=') == version => {}
-                Some(theirs) => obstacles.push(format!(
-                    "you use `{package}` {version}, but the online judge has {}",
-                    theirs.trim_start_matches('=')
-                )),
-                None if library.is_procedural_macro => obstacles.push(format!(
-                    "`{package}` is a procedural macro, which cannot be part of one file"
-                )),
-                None if library.has_build_script => obstacles.push(format!(
-                    "`{package}` has a build script, which the online judge will not run"
-                )),
-                None => editions.push(format!(
-                    "`{package}` is written for edition {edition}, and one file has one edition"
-                )),
+impl Library {
+    /// Whether it stays a crate, because the online judge has it or no module can do its work.
+    pub fn is_external(&self) -> bool {
+        self.judge_version.is_some() || self.is_procedural_macro
+    }
+
+    /// Why a bundle that uses it may fail to compile.
+    pub fn obstacle(&self) -> Option<String> {
+        let Self { package, version, edition, .. } = self;
+        Some(match self.judge_version.as_ref().map(|theirs| theirs.trim_start_matches('=')) {
+            Some(theirs) if theirs == version => return None,
+            Some(theirs) => {
+                format!("you use `{package}` {version}, but the online judge has {theirs}")
             }
-        }
-        if obstacles.is_empty() { editions } else { obstacles }
+            None if self.is_procedural_macro => format!(
+                "`{package}` is a procedural macro, which cannot be part of one file; \
+                 name a `--profile` whose judge has it, or do without it"
+            ),
+            None if self.has_build_script => {
+                format!("`{package}` has a build script, which the online judge will not run")
+            }
+            None => format!(
+                "`{package}` does not compile as a module; it may need its own edition, {edition}"
+            ),
+        })
     }
 }

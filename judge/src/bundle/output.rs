@@ -1,5 +1,6 @@
 //! The one file that a bundler makes.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -30,7 +31,13 @@ pub struct Bundle {
     /// The real path of every file that was read, the solution first.
     pub sources: Vec<PathBuf>,
     /// What may keep it from compiling although its sources do.
-    pub obstacles: Vec<String>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+pub struct Obstacle {
+    pub reason: String,
+    /// The lines in which it would cause an error, if they are known.
+    pub lines: Option<Range<usize>>,
 }
 
 impl Bundle {

@@ -4,6 +4,7 @@
 //! solution's `use library::name`. So it gets a unique name, and the library re-exports that.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use syn::visit::Visit;
@@ -18,16 +19,19 @@ use crate::bundle::crates::{Crates, Dependencies, Library, LibraryId};
 use crate::bundle::licence;
 use crate::bundle::sources::Sources;
 
+/// How the line above each library's module starts.
+const LIBRARY_MARK: &str = "#[allow(warnings";
+
 /// Returns the new text, and the libraries that it uses.
 pub fn link(
     solution: &str,
     crates: &Crates,
     sources: &mut Sources,
-) -> Result<(String, Vec<LibraryId>)> {
+) -> Result<(String, BTreeMap<LibraryId, Placed>)> {
     let (taken, placed, appended) = Default::default();
     let mut linker = Linker { crates, sources, taken, placed, appended };
     let (text, _) = linker.rewrite(solution, None, &crates.direct)?;
-    let (libraries, used) = (linker.appended, linker.placed.into_keys().collect());
+    let (libraries, used) = (linker.appended, linker.placed);
     if libraries.is_empty() {
         return Ok((text, used));
     }
@@ -54,20 +58,30 @@ struct Linker<'a> {
 }
 
 #[derive(Clone)]
-struct Placed {
+pub struct Placed {
     path: String,
-    /// Whether it stays a crate, because the online judge has it or no module can do its work.
-    is_external: bool,
     macros: BTreeSet<String>,
+}
+
+impl Placed {
+    /// The numbers of the lines that its module takes up in the finished bundle.
+    pub fn lines_in(&self, text: &str) -> Option<Range<usize>> {
+        let opening = format!("pub mod {} {{", self.path.strip_prefix("crate::")?);
+        let lines = Vec::from_iter(text.lines());
+        let opens = |pair: &[&str]| pair[0].starts_with(LIBRARY_MARK) && pair[1] == opening;
+        let Some(start) = lines.windows(2).position(opens) else { return Some(0..0) };
+        let next = (start + 1..lines.len()).find(|&at| lines[at].starts_with(LIBRARY_MARK));
+        Some(start + 1..next.unwrap_or(lines.len()) + 1)
+    }
 }
 
 impl Linker<'_> {
     /// Appends the library, the first time that it is asked for.
     fn place(&mut self, id: &LibraryId) -> Result<Placed> {
         let library = &self.crates.libraries[id];
-        if library.judge_version.is_some() || library.is_procedural_macro {
+        if library.is_external() {
             let (path, macros) = (format!("::{}", library.name), BTreeSet::new());
-            self.placed.insert(id.clone(), Placed { path, is_external: true, macros });
+            self.placed.insert(id.clone(), Placed { path, macros });
         }
         if let Some(placed) = self.placed.get(id) {
             return Ok(placed.clone());
@@ -87,15 +101,14 @@ impl Linker<'_> {
             self.rewrite(&text, Some((library, &module)), &library.dependencies)?;
         let export = |name| format!("\npub use crate::{} as {name};", exported(&module, name));
         // Edition 2024 makes an error of what older libraries do freely.
-        let lints =
-            if text.contains("static mut") { "warnings, static_mut_refs" } else { "warnings" };
+        let lints = if text.contains("static mut") { ", static_mut_refs" } else { "" };
         self.appended += &format!(
-            "\n#[allow({lints})]\npub mod {module} {{\n{}{}{}\n}}\n",
+            "\n{LIBRARY_MARK}{lints})]\npub mod {module} {{\n{}{}{}\n}}\n",
             notice(library),
             text.trim(),
             macros.iter().map(|name| export(name)).collect::<String>(),
         );
-        let placed = Placed { path: format!("crate::{module}"), is_external: false, macros };
+        let placed = Placed { path: format!("crate::{module}"), macros };
         self.placed.insert(id.clone(), placed.clone());
         Ok(placed)
     }
@@ -213,8 +226,11 @@ impl Rewrite<'_> {
         let rename = item.rename.as_ref().map(|(_, alias)| alias.to_string());
         let alias = rename.unwrap_or(name.clone());
         let path = if let Some(library) = self.dependencies.get(&name) {
-            let Placed { path, is_external, macros } = linker.place(library)?;
-            if is_external && path == format!("::{name}") {
+            let Placed { path, macros } = linker.place(library)?;
+            if let Some(real) = path.strip_prefix("::") {
+                let renames = real != name && item.rename.is_none();
+                let spelling = if renames { format!("{real} as {name}") } else { real.into() };
+                self.edits.replace(span(&item.ident), spelling);
                 return Ok(());
             }
             if has_attribute(&item.attrs, "macro_use") {
@@ -225,6 +241,11 @@ impl Rewrite<'_> {
         } else if name == "self" {
             self.own.clone()
         } else {
+            // A module may not load macros, and those of `alloc` are in the prelude anyway.
+            let loads_macros = |it: &&Attribute| it.path().is_ident("macro_use");
+            if let Some(attribute) = self.edition.and(item.attrs.iter().find(loads_macros)) {
+                self.edits.remove(span(attribute));
+            }
             if is_top && self.edition.is_some() && name != "std" {
                 let path = format!("{}::{alias}", self.own);
                 self.aliases.insert(alias, path);
@@ -286,7 +307,7 @@ impl Rewrite<'_> {
             && (is_macro_call(tokens, index) || in_use && !continues)
         {
             format!("{module}::{name}")
-        } else if from_top {
+        } else if from_top && (name != "core" || self.outline.modules[TOP].bound.contains(name)) {
             format!("{}::{name}", self.own)
         } else if in_use && continues && self.edition.is_some() && is_local() {
             // Means the same in every edition, even where the online judge compiles as 2015.

@@ -20,7 +20,7 @@ use std::{panic, thread};
 use anyhow::Result;
 
 use super::crates::Crates;
-use super::output::{Bundle, Comment, Keep};
+use super::output::{Bundle, Comment, Keep, Obstacle};
 use super::sources::Sources;
 
 pub fn bundle(solution: &Path, crates: &Crates, keep: Keep) -> Result<Bundle> {
@@ -31,7 +31,11 @@ pub fn bundle(solution: &Path, crates: &Crates, keep: Keep) -> Result<Bundle> {
         if keep == Keep::Used {
             text = prune::prune(&text)?;
         }
-        let obstacles = crates.obstacles(used.iter());
+        let obstacles = used.iter().filter_map(|(id, placed)| {
+            let reason = crates.libraries[id].obstacle()?;
+            Some(Obstacle { reason, lines: placed.lines_in(&text) })
+        });
+        let obstacles = obstacles.collect();
         Ok(Bundle { obstacles, ..Bundle::new(text.into_bytes(), sources.files, Comment::C) })
     })
 }

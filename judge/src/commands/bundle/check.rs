@@ -1,6 +1,7 @@
 //! Judges a bundle as the online judge will: alone, and with none of the user's flags.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -29,12 +30,8 @@ pub fn check(engine: &Engine, task: &Task, bundler: Bundler) -> Result<Checked> 
         Ok(bundle) => bundle,
         // The compiler explains a mistake in the sources better than a bundler can.
         Err(error) => {
-            let own = engine.judge(task)?;
-            return if own.verdict == Verdict::CompileError {
-                alike(None, own)
-            } else {
-                Err(error)
-            };
+            let own = engine.judge(task).ok().filter(|own| own.verdict == Verdict::CompileError);
+            return alike(None, own.ok_or(error)?);
         }
     };
     let judgement = judge_alone(engine, task, &trimmed)?;
@@ -56,7 +53,12 @@ pub fn check(engine: &Engine, task: &Task, bundler: Bundler) -> Result<Checked> 
             let mut difference = vec!["the solution fails this way only as one file".into()];
             difference.extend(task.solution.program.language.as_deref().and_then(own_flags));
             if verdict == Verdict::CompileError {
-                difference.extend(trimmed.obstacles);
+                let has_error = |lines: &Range<usize>| {
+                    judgement.diagnostics.iter().any(|error| lines.contains(&(error.line as usize)))
+                };
+                let met =
+                    whole.obstacles.iter().filter(|it| it.lines.as_ref().is_none_or(has_error));
+                difference.extend(met.map(|it| it.reason.clone()));
             }
             Ok(Checked { bundle: Some(whole), judgement, difference })
         }

@@ -112,8 +112,11 @@ pub const FAST: bool = cfg!(feature = "fast");"#;
     let base =
         "[package]\nname = 'base-rs'\n[lib]\nname = 'base'\npath = 'b.rs'\n[features]\nwide = []";
     let base_lib = r#"
+#![no_std]
+#[macro_use] extern crate alloc;
+use core::cmp::max;
 #[cfg(feature = "wide")] pub struct Id(pub u64);
-pub mod make { use Id; pub fn id() -> ::Id { Id(::std::cmp::max(1, 4)) } }"#;
+pub mod make { use Id; pub fn id() -> ::Id { Id(::max(::core::cmp::min(1, 2), vec![4][0])) } }"#;
     let main = r#"
 use short::{self};
 mod base {}
