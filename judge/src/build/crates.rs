@@ -26,7 +26,8 @@ pub fn edition(program: &Program) -> Option<String> {
 /// A `Cargo.toml` that gives a copy of the program its edition, and hides all manifests above it.
 pub fn lone_manifest(program: &Program) -> String {
     let mut manifest = toml! { [workspace] };
-    if let Some(edition) = edition(program) {
+    // With none stated, 2024 is tried and then 2021, which the crates in a bundle often need.
+    if let Some(edition) = edition(program).filter(|edition| edition != "2024") {
         manifest.extend(toml! { package = { edition = edition } });
     }
     manifest.to_string()
@@ -45,7 +46,8 @@ pub fn supply(
     }
     // Build scripts and procedural macros run unisolated, and Cargo uses the network.
     if !program.trust.is_trusted() {
-        let reason = "a package's or a batch's program gets no crates; judge the file by itself";
+        let reason =
+            "a program in a package or a batch gets no crates, since they can run any code";
         let explain = |error| explained(error, [reason].into_iter());
         return compile(Vec::new()).map(|()| Vec::new()).map_err(explain);
     }
@@ -70,11 +72,12 @@ pub fn supply(
         names.extend(missed_names(&error).map(String::from));
         let known = std::mem::replace(&mut wanted, select(&cargo, &project, &names)).len();
         if wanted.len() <= known {
-            let advice = "to use a crate, name it in a Cargo.toml above the source; \
-                          `--profile atcoder` offers those of AtCoder";
-            let advice = project.dependencies.is_empty().then_some(advice);
+            let advice = [
+                Some("to use a crate, name it in a Cargo.toml above the source"),
+                language.crates.is_empty().then_some("`--profile atcoder` offers AtCoder's crates"),
+            ];
             let reasons = project.unreadable.iter().map(String::as_str);
-            return Err(explained(error, reasons.chain(advice)));
+            return Err(explained(error, reasons.chain(advice.into_iter().flatten())));
         }
     }
 }

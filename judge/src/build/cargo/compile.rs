@@ -1,11 +1,13 @@
 //! Has Cargo build the resolved crates, and keeps copies of them that no later build can change.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::command::Cargo;
@@ -15,6 +17,7 @@ use crate::build::deps;
 use crate::build::template::word;
 use crate::bundle::crates::{Library, LibraryId, Origin};
 use crate::cache::{Entry, Key, Made};
+use crate::model::text::excerpt;
 
 /// The record of an entry that holds the compiled libraries.
 #[derive(Default, Serialize, Deserialize)]
@@ -50,12 +53,16 @@ impl Cargo<'_> {
         self.builder.cache.obtain(&key, |folder| {
             let names = Vec::from_iter(resolution.record.crates.direct.keys().cloned()).join(", ");
             self.builder.events.progress(&format!("building {names}, for this and later runs"));
-            let target = self.builder.cache.lasting_folder("cargo")?;
+            let shared = self.builder.cache.lasting_folder("cargo")?;
             // Cargo's own lock would end before the copies are made.
-            let lock = File::create(target.folder.join("judge.lock"))?;
+            let lock = File::create(shared.folder.join("judge.lock"))?;
             _ = lock.lock();
-            let (messages, inputs) = self.build(resolution, &target.folder)?;
-            let flags = copy_libraries(&messages, &resolution.record, &target.folder, folder)?;
+            // Cargo puts the folder on a search path, which cannot hold a `:`.
+            let spare =
+                env::join_paths([&shared.folder]).is_err().then(TempDir::new).transpose()?;
+            let target = spare.as_ref().map_or(&*shared.folder, TempDir::path);
+            let (messages, inputs) = self.build(resolution, target)?;
+            let flags = copy_libraries(&messages, &resolution.record, target, folder)?;
             let all_inputs = [&inputs[..], &resolution.record.inputs].concat();
             Ok(Made { record: Compiled { flags, inputs: all_inputs }, inputs })
         })
@@ -82,29 +89,38 @@ impl Cargo<'_> {
         if !changed.is_empty()
             && let Some(said) = run(&[&["clean"], &changed[..]].concat())?.failure
         {
-            anyhow::bail!("cannot remove the earlier build of a crate; Cargo says:\n{said}");
+            bail!("cannot remove the earlier build of a crate; Cargo says:\n{said}");
         }
 
         let output = run(&["build", "--message-format=json"])?;
         let messages = output.stdout.lines().filter_map(|line| serde_json::from_str(line).ok());
         let messages: Vec<Message> = messages.collect();
         if let Some(said) = output.failure {
-            let diagnostics = messages.into_iter().filter_map(|message| message.message);
-            let errors = diagnostics.filter(|it| it.level.starts_with("error"));
-            return Err(
-                CompileError(errors.map(|it| it.rendered).collect::<String>() + &said).into()
-            );
+            return Err(failure(messages, &said));
         }
         let mut all_inputs = Vec::new();
         for (id, library) in local {
             let own = messages.iter().filter(|message| message.package_id == *id);
             let mut inputs: Vec<_> = own.flat_map(|message| message.inputs(library)).collect();
-            inputs.retain(|file| !file.starts_with(cache.root()));
+            inputs.retain(|file| !file.starts_with(cache.root()) && !file.starts_with(target));
             all_inputs.extend(inputs.clone());
             cache.obtain(&unchanged(library), |_| Ok(Made { record: (), inputs }))?;
         }
         Ok((messages, all_inputs))
     }
+}
+
+/// The user's code is at fault only if the compiler or a build script says so.
+fn failure(messages: Vec<Message>, said: &str) -> anyhow::Error {
+    let diagnostics = messages.into_iter().filter_map(|message| message.message);
+    let errors = diagnostics.filter(|it| it.level.starts_with("error"));
+    let errors: String = errors.map(|it| it.rendered).collect();
+    let is_in_code = !errors.is_empty() || said.contains("custom build command");
+    let text = excerpt(&(errors + said), 150, 20, 1000);
+    if is_in_code && !text.contains("No space left on device") {
+        return CompileError(text).into();
+    }
+    anyhow!("cannot build the crates; Cargo says:\n{text}")
 }
 
 impl Message {
@@ -150,7 +166,7 @@ fn copy_libraries(
         for file in filenames {
             let extension = file.extension().unwrap_or_default();
             let is_needed = match library.is_procedural_macro {
-                true => extension == std::env::consts::DLL_EXTENSION,
+                true => extension == env::consts::DLL_EXTENSION,
                 false if !file.starts_with(target.join(platform)) => false,
                 false => extension == "rlib" || extension == "rmeta",
             };

@@ -81,6 +81,8 @@ fn procedural_macros_and_build_scripts_work_and_the_project_is_not_written_to() 
     let before = count();
     dir.judge("src/bin/a.rs -d tests --json").gets("AC");
     assert_eq!(count(), before);
+    let mut elsewhere = dir.command("src/bin/a.rs -d tests --json");
+    Run::of(elsewhere.env("JUDGE_CACHE_DIR", dir.path("../a:b,c=d e"))).gets("AC");
     let run = dir.judge("bundle src/bin/a.rs -d tests").exits(1);
     run.says("`macros` is a procedural macro").says("`made` has a build script");
 
@@ -189,7 +191,7 @@ fn a_bundle_holds_the_crates_that_the_judge_lacks() {
     let offline = Offline::new("io = { package = 'proconio', version = '0.5' }\nextra = '1'");
     let rest = "license = 'MIT'\n[dependencies]\nproconio = '0.5'";
     offline.publish_proconio().publish("extra", "1.0.0", rest, "pub use proconio::N;");
-    offline.0.file("a.rs", format!("use io::N; {}", printing("N.max(extra::N)")));
+    offline.0.file("a.rs", format!("extern crate io; use io::N; {}", printing("N.max(extra::N)")));
     let run = offline.judge("bundle a.rs -d tests --profile atcoder").exits(0).says("1 AC");
     run.prints("use ::proconio::N").prints(" * extra, 1.0.0, MIT").never_says("mod proconio");
     let run = offline.judge("bundle a.rs -d tests").exits(0).says("1 AC");
@@ -197,6 +199,23 @@ fn a_bundle_holds_the_crates_that_the_judge_lacks() {
 
     offline.0.file("a.rs", printing("io::seven!()"));
     offline.judge("bundle a.rs -d tests").exits(1).says("`proconio-derive` is a procedural macro");
+}
+
+#[test]
+fn only_the_crate_that_fails_as_a_module_is_named() {
+    let offline = Offline::new("good = '1'\nold = '1'");
+    offline.publish("good", "1.0.0", "", "pub const N: u8 = 7;");
+    offline.publish(
+        "old",
+        "1.0.0",
+        "",
+        "pub fn f(&(a,): &(u8,)) -> u8 { let (ref b,) = &(a,); *b }",
+    );
+    let dir = offline.0.file("a.rs", printing("old::f(&(good::N,))"));
+    dir.file("Cargo.toml", dir.read("Cargo.toml").replace("2021", "2024"));
+    offline.judge("bundle a.rs -d tests").exits(0).says("needs --edition=2021");
+    let run = offline.judge("bundle a.rs -d tests --profile atcoder").exits(1);
+    run.says("`old` does not compile as a module").never_says("`good`");
 }
 
 #[test]
@@ -218,7 +237,15 @@ fn a_registry_that_cannot_be_reached_is_not_the_solutions_fault() {
 }
 
 #[test]
-fn a_batch_runs_no_build_script() {
+fn a_compiler_that_is_too_old_for_a_crate_is_not_the_solutions_fault() {
+    let offline = Offline::new("new = '1'");
+    offline.publish("new", "1.0.0", "rust-version = '1.999'", "pub const N: u8 = 7;");
+    offline.0.file("a.rs", printing("new::N"));
+    offline.judge("a.rs -d tests").exits(3).says("requires rustc 1.999");
+}
+
+#[test]
+fn a_batch_or_a_package_runs_no_build_script() {
     let dir = project(&[], "7");
     let script = format!("fn main() {{ std::fs::write({:?}, \"\").unwrap(); }}", dir.path("ran"));
     dir.file("Cargo.toml", PACKAGE).file("build.rs", script);
@@ -226,6 +253,11 @@ fn a_batch_runs_no_build_script() {
     let source = format!("use contest::N; {}", printing("N"));
     dir.file("class/ann.rs", &source).file("class/bob.rs", &source);
     dir.judge("class -d tests").prints("CE").never_says("AC ");
+    dir.file("p/problem.yaml", "name: p").file("p/submissions/accepted/a.rs", &source);
+    dir.file("p/data/secret/1.in", "").file("p/data/secret/1.ans", "7\n");
+    for command in ["verify p -t 1", "p/submissions/accepted/a.rs -t 1", "bundle p -t 1"] {
+        dir.judge(command).exits(1);
+    }
     assert!(!dir.path("ran").exists());
     dir.judge("class/ann.rs -d tests --json").gets("AC");
     assert!(dir.path("ran").exists());
