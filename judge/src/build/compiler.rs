@@ -1,12 +1,15 @@
 //! Runs a build's compiler.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::command::{self, CompileError};
 use super::copies::Copies;
 use super::diagnostics::{suits_fallback, without_warnings};
+use super::preamble::Preamble;
+use super::precompile::Header;
 use super::recipe::Recipe;
 use super::template::{Values, word};
 use crate::model::text::excerpt;
@@ -33,6 +36,7 @@ pub fn compile(
     if attempt.succeeded() {
         return Ok(Remarks { text, note: None });
     }
+    recipe.sources.refuse_utf16()?;
     let mut errors = without_warnings(&text);
     if let (Some(preferred), Some(fallback), Ending::Exited(_)) =
         (&recipe.options.standard, &recipe.options.fallback, attempt.ending)
@@ -68,12 +72,10 @@ fn run(
     }
     let flags = values.expand(&[&options.warning_flags[..], &options.flags].concat());
     values.set_list("flags", flags);
-    let first = recipe.sources.paths(&copies.folder)?.into_iter().next();
-    let find = |source| builder.headers.find(&builder.cache, language, toolchain, source);
-    let header = first.as_deref().and_then(find);
-    if let Some(header) = &header {
-        let flag = format!("-I{}", word(&header.folder)?);
-        values.set_list("include", [vec![flag], options.include_flags()?].concat());
+    let header = wanted_header(recipe, &recipe.sources.paths(&copies.folder)?)
+        .and_then(|header| builder.headers.find(header, &builder.cache));
+    if let Some((_, flags)) = &header {
+        values.set_list("include", [flags.clone(), options.include_flags()?].concat());
     }
 
     let mut plan = command::plan(values.expand(&language.compile.0))?;
@@ -85,7 +87,7 @@ fn run(
     if let Some(allowed) = recipe.isolation() {
         let mut readable = [&toolchain.folders(), allowed, &options.include].concat();
         readable.extend(recipe.sources.files.values().cloned());
-        readable.extend(header.iter().map(|header| header.folder.clone()));
+        readable.extend(header.iter().map(|(entry, _)| entry.folder.clone()));
         let mut sandbox = Sandbox { building: true, ..Sandbox::new(&readable, &[]) };
         sandbox.write.push(folder.into());
         sandbox.write.extend(tool_cache.iter().map(|entry| entry.folder.clone()));
@@ -93,4 +95,25 @@ fn run(
     }
     let (run, text) = builder.run_compiler(&plan)?;
     Ok((run, copies.relocate(&text)))
+}
+
+/// The precompiled header that would speed up the build of `sources`.
+fn wanted_header(recipe: &Recipe<'_>, sources: &[PathBuf]) -> Option<Header> {
+    let Recipe { program, language, toolchain, options, .. } = recipe;
+    let (name, source) = (&language.precompile, sources.first()?);
+    // Clang does not look for precompiled headers by itself.
+    if name.is_empty() || toolchain.is_clang() {
+        return None;
+    }
+    let text = String::from_utf8_lossy(&fs::read(source).ok()?).into_owned();
+    let preamble = Preamble::read(&text, name, source.parent()?, &options.header_folders())?;
+    let is_source = |flag: &&String| language.extension_of(Path::new(flag)).is_some();
+    let mut command = vec![word(&toolchain.tool).ok()?, "-pthread".into()];
+    let flags = options.flags.iter().filter(|flag| !is_source(flag));
+    command.extend(options.standard.iter().chain(flags).cloned());
+    let header =
+        Header { name: name.clone(), preamble, command, identity: toolchain.identity.clone() };
+    // `-include` reaches every source, and the background process is not isolated.
+    let is_alone = sources.len() == 1 && !options.flags.iter().any(|flag| is_source(&flag));
+    if is_alone && program.trust.is_trusted() { Some(header) } else { header.bare() }
 }

@@ -15,6 +15,7 @@ mod jvm;
 mod libraries;
 mod options;
 mod outline;
+mod preamble;
 mod precompile;
 mod python;
 mod recipe;

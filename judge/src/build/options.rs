@@ -106,9 +106,13 @@ impl Options {
     }
 }
 
-/// The compiler runs elsewhere, so a file beside the source, as in `-O2 grader.cpp`, needs its path.
+/// The compiler runs elsewhere, so what lies beside the source needs its path: `grader.cpp`, `-Ilib`.
 fn anchored(flag: &str, source: &Path) -> String {
-    let beside = source.parent().filter(|_| source.is_file()).map(|folder| folder.join(flag));
-    let file = beside.filter(|file| flag.contains('.') && !flag.starts_with('-') && file.is_file());
-    file.as_deref().and_then(Path::to_str).unwrap_or(flag).into()
+    let (option, name) = flag.split_at(if flag.starts_with("-I") { 2 } else { 0 });
+    let beside = source.parent().filter(|_| source.is_file()).map(|folder| folder.join(name));
+    let is_meant = |path: &PathBuf| match option {
+        "" => name.contains('.') && !name.starts_with('-') && path.is_file(),
+        _ => !name.is_empty() && path.is_dir(),
+    };
+    beside.filter(is_meant).map_or(flag.into(), |path| format!("{option}{}", path.display()))
 }

@@ -96,6 +96,20 @@ impl<'a> Sources<'a> {
         Ok(notes)
     }
 
+    /// For a build that has failed: this says more than a compiler's errors about each character.
+    pub fn refuse_utf16(&self) -> Result<(), CompileError> {
+        let is_utf16 = |path: &&PathBuf| {
+            self.language.extension_of(path).is_some()
+                && matches!(fs::read(path).as_deref(), Ok([0xff, 0xfe, ..] | [0xfe, 0xff, ..]))
+        };
+        self.files.values().find(is_utf16).map_or(Ok(()), |path| {
+            Err(CompileError(format!(
+                "{}:1: error: the file is UTF-16; save it as UTF-8",
+                path.display()
+            )))
+        })
+    }
+
     /// Fills in the constants on the way.
     pub fn copy(&self, from: &Path, to: &Path) -> Result<()> {
         let constants = &self.program.constants;

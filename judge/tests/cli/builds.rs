@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use walkdir::WalkDir;
 
-use crate::kit::{Dir, Run, eventually, needs};
+use crate::kit::{Dir, Run, needs};
 
 /// With a private cache, and a C compiler that counts its builds.
 struct Project(Dir);
@@ -93,6 +93,40 @@ fn a_changed_flag_or_compiler_rebuilds() {
 }
 
 #[test]
+fn odd_paths_hide_no_change() {
+    needs!("gcc");
+    let dir = Dir::new();
+    let judge = |file: String| {
+        Run::of(dir.command("--json -d .").arg(file).env("JUDGE_CACHE_DIR", dir.path(".a,b:c")))
+    };
+    dir.case("1", "", "1");
+    for folder in [r"a\ b", "c: #$$d", "e\nf"] {
+        let c =
+            "#include <stdio.h>\n#define H \"n.h\"\nint main() { putchar('0' +\n#include H\n); }";
+        dir.file(&format!("{folder}/a.c"), c);
+        dir.file(&format!("{folder}/a.rs"), "fn main() { print!(\"{}\", include!(\"n.h\")) }");
+        for (number, verdict) in [("1", "AC"), ("2", "WA")] {
+            dir.file(&format!("{folder}/n.h"), number);
+            judge(format!("{folder}/a.c")).gets(verdict);
+            judge(format!("{folder}/a.rs")).gets(verdict);
+        }
+    }
+}
+
+#[test]
+fn a_source_in_the_flags_and_its_headers_rebuild() {
+    needs!("gcc");
+    let dir = Dir::new();
+    let grader =
+        "#include <stdio.h>\n#include <n.h>\nint f(); int main() { printf(\"%d\", f() + N); }";
+    dir.file("judge.toml", "languages.c.flags = '-Ilib grader.c'").case("1", "", "3");
+    dir.file("sol.c", "int f() { return 1; }").file("grader.c", grader);
+    dir.file("lib/n.h", "#define N 2").judge("sol.c --json").gets("AC");
+    dir.file("lib/n.h", "#define N 4").judge("sol.c --json").gets("WA");
+    dir.file("grader.c", grader.replace("f() + N", "N - f()")).judge("sol.c --json").gets("AC");
+}
+
+#[test]
 fn a_changed_rust_module_rebuilds() {
     let dir = Dir::new();
     dir.file("sol.rs", "mod n; fn main() { print!(\"{}\", n::N) }").case("1", "", "1");
@@ -174,24 +208,4 @@ fn judging_writes_nothing_into_the_users_tree() {
     dir.file("a.py", "open('x', 'w')").file("b.rs", "fn main() {}").case("1", "", "");
     dir.judge("a.py b.rs").exits(0);
     assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 4);
-}
-
-#[test]
-#[cfg_attr(target_os = "macos", ignore = "its g++ is Clang")]
-fn the_big_header_is_precompiled_in_the_background_and_then_used() {
-    needs!("g++");
-    let project = Project(Dir::new());
-    // A header that is quick to build. With -H the compiler lists a precompiled one after `!`.
-    project.0.user_settings("[languages.cpp]\nprecompile = 'cstdio'\nflags = '-H'");
-    project
-        .0
-        .case("1", "", "1")
-        .file("sol.cpp", "// mine\n#include <cstdio>\nint main() { puts(\"1\"); }");
-    project.judge("sol.cpp --json").gets("AC");
-    project.0.file("sol.cpp", "#include <cstdio>\nint main() { nope; }");
-    eventually("the header is used", || project.judge("sol.cpp -v").stdout.contains("cstdio.gch"));
-    project.0.file("sol.cpp", "#define X\n#include <cstdio>\nint main() { nope; }");
-    project.judge("sol.cpp -v").never_says("cstdio.gch");
-    project.0.file("sol.cpp", "#include <cstdio>\n#include <cstdio>\nint main() { puts(\"1\"); }");
-    project.judge("sol.cpp --json").gets("AC");
 }

@@ -26,6 +26,7 @@ mod languages;
 mod listen;
 mod manual;
 mod polygon;
+mod precompile;
 mod release;
 mod reports;
 mod running;
