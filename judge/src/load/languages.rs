@@ -12,6 +12,9 @@ use crate::sys::programs;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
+/// Users had defined these before they were built in, and our keys must not mix into theirs.
+const REPLACEABLE: [&str; 6] = ["csharp", "haskell", "ruby", "d", "pascal", "ocaml"];
+
 impl Settings {
     pub fn languages(&self) -> Result<Languages> {
         let mut tables: BTreeMap<String, toml::Table> = toml::from_str(BUILT_IN)?;
@@ -21,6 +24,10 @@ impl Settings {
         let profile = Self::merge(&[&Self { profile: self.profile.clone(), ..Self::default() }])?;
         let mut unchanged = BTreeMap::new();
         for (id, changes) in &self.languages {
+            let is_whole = changes.contains_key("extensions") && changes.contains_key("run");
+            if is_whole && REPLACEABLE.contains(&&**id) {
+                tables.remove(id);
+            }
             let of_profile = profile.languages.get(id);
             if let Some(mut table) = tables.get(id).filter(|_| of_profile != Some(changes)).cloned()
             {

@@ -1,6 +1,6 @@
 //! Each language with its real toolchain, the user's own languages, and the judges' profiles.
 
-use crate::kit::{Dir, Run, needs};
+use crate::kit::{Dir, Run, have, needs};
 
 /// `source` reads a number. It echoes 1, recurses endlessly on 2 and fills the heap on 3.
 fn behaves(file: &str, source: &str, flags: &str, verdicts: &[&str]) -> Run {
@@ -37,7 +37,7 @@ fn c_links_the_maths_library_and_cpp_uses_a_recent_standard() {
     let c = "#include <math.h>\n#include <stdio.h>\nint main() { double x; scanf(\"%lf\", &x); printf(\"%g\", cbrt(x)); }";
     behaves("sol.c", c, "", &["AC"]);
     behaves(
-        "sol.cc",
+        "sol.Cc",
         "#include <cstdio>\nconsteval auto one(auto x) { return x; }\nint main() { printf(\"%d\", one(1)); }",
         "",
         &["AC"],
@@ -107,14 +107,17 @@ fn java_may_use_most_of_the_limit_and_fails_the_same_in_a_thread() {
 fn kotlin_runs_on_the_jvm() {
     needs!("kotlinc", "javac");
     let source = "fun main() { val n = readLine()!!.toInt(); if (n == 2) println(LongArray(1 shl 28).size); println(n) }";
-    behaves("sol.kt", source, "", &["AC", "MLE"]);
+    let source =
+        format!("{source}\nobject Helper {{ @JvmStatic fun main(a: Array<String>) {{}} }}");
+    let run = behaves("1 [a].KT", &source, "", &["AC", "MLE"]);
+    assert_eq!(run.json()[0]["diagnostics"][0]["line"], 1);
 }
 
 #[test]
 fn go_builds_without_a_module() {
     needs!("go");
     let source = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println([]int{0, 1}[n]) }";
-    behaves("a_test.go", source, "", &["AC", "RE"]).prints("index out of range");
+    behaves("[CF] a_test.GO", source, "", &["AC", "RE"]).prints("index out of range");
     does_not_compile("sol.go", "package main\nfunc main() { nope }", "", "sol.go:2:");
 }
 
@@ -126,8 +129,81 @@ fn javascript_reads_dev_stdin_and_recurses_deeply() {
         go(n == 2 ? -1 : 300000);
         for (const hoard = []; n == 3 && hoard.length < 3000; ) hoard.push(new Array(1e5).fill(1));
         console.log(n);";
-    behaves("sol.js", source, "", &["AC", "RE", "MLE"]).prints("stack overflow");
+    behaves("sol.JS", source, "", &["AC", "RE", "MLE"]).prints("stack overflow");
     does_not_compile("sol.js", "let let = ;", "", "sol.js:1");
+}
+
+#[test]
+fn the_jvm_starts_the_class_that_an_online_judge_would() {
+    needs!("javac");
+    let class = |name: &str, body: &str| {
+        format!("class {name} {{ public static void main(String[] a) {{ {body} }} }}\n")
+    };
+    let (right, dir) = ("System.out.println(1);", Dir::new());
+    dir.case("1", "", "1");
+    // The file's name decides nothing, and neither do a byte-order mark and the cache's path.
+    dir.file(
+        "Sol.java",
+        format!("\u{feff}{}class Sol {{ void main() {{}} }}", class("Main", right)),
+    );
+    Run::of(dir.command("Sol.java -t 20").env("JUDGE_CACHE_DIR", dir.path("a:b")))
+        .exits(0)
+        .prints("byte-order mark");
+    dir.file("A.java", class("A", "") + &class("B", &format!("new A(); {right}")));
+    dir.judge("A.java -t 20").exits(0).never_says("note");
+    dir.file("B.java", class("A", right) + &class("B", ""));
+    dir.judge("B.java -t 20").exits(0).prints("several classes have a `main` (A, B)");
+}
+
+/// Each prints 1 if it reads 1 or, after a million nested calls, 3. On 2 it fills its memory.
+const MORE_LANGUAGES: [(&str, &str, &str); 6] = [
+    ("mcs", "cs", "using System; using System.Linq; class Any { static long Go(long n) => n == 0 ? 0 : Go(n - 1) + 1;
+        static void Main() { int n = int.Parse(Console.ReadLine()); if (n == 3) Go(1000000);
+        if (n == 2) Console.WriteLine(Enumerable.Repeat(1L, 90000000).ToArray().Length);
+        Console.WriteLine(System.Numerics.BigInteger.One); } }"),
+    ("ghc", "hs", "import Data.Array.Unboxed\nmain = readLn >>= \\n -> print (case n of
+        2 -> (listArray (0, 90000000) [1 ..] :: UArray Int Int) ! n
+        3 -> foldr (+) 0 (replicate 1000000 1) - 999999
+        _ -> n)"),
+    ("ruby", "rb", "def go(n)\n n == 0 ? 0 : go(n - 1) + 1\nend\nn = gets.to_i\ngo(1000000) if n == 3
+        Array.new(90000000, 1) if n == 2\nputs 1"),
+    ("ldmd2", "d", "import std.stdio; long go(long n) { if (n && go(n - 1) < 0) writeln(n); return n; }
+        void main() { int n; readf(\" %d\", &n); if (n == 3) go(1000000);
+        if (n == 2) { auto all = new long[90000000]; all[] = n; writeln(all); } writeln(1); }"),
+    ("fpc", "pas", "var n: longint; all: array of int64;
+        function go(n: int64): int64; begin result := 0; if n > 0 then result := go(n - 1) + 1 end;
+        begin read(n); if n = 3 then go(1000000); if n = 2 then setlength(all, 90000000); writeln(1) end."),
+    ("ocamlopt", "ml", "let rec go n = if n = 0 then 0 else go (n - 1) + 1
+        let () = (match read_int () with 2 -> (Array.make 90000000 1).(2) | 3 -> go 1000000 | n -> n)
+        |> min 1 |> print_int"),
+];
+
+#[test]
+fn six_more_languages_run_and_recurse_deeply_under_any_name() {
+    for (_, extension, source) in MORE_LANGUAGES.into_iter().filter(|(tool, ..)| have(tool)) {
+        let name = format!("1 [a]-b.{}", extension.to_uppercase());
+        behaves(&name, source, "", &["AC", "MLE", "AC"]);
+    }
+}
+
+#[test]
+fn a_users_own_definition_of_a_newer_language_stays_whole() {
+    let dir = Dir::new();
+    dir.file("judge.toml", "[languages.ruby]\nextensions = ['rb']\nrun = 'sh {source}'");
+    dir.file("sol.rb", "case 1 in 1) echo 1;; esac")
+        .case("1", "", "1")
+        .judge("sol.rb --json")
+        .gets("AC");
+}
+
+#[test]
+fn an_unknown_placeholder_is_refused() {
+    let dir = Dir::new();
+    dir.file("sol.c", "").case("1", "", "");
+    for setting in ["run = '{binray}'", "environment = { A = 'x{binray}' }"] {
+        dir.file("judge.toml", format!("[languages.c]\n{setting}"));
+        dir.judge("sol.c").exits(2).says("judge.toml:2").says("did you mean `binary`");
+    }
 }
 
 #[test]
@@ -168,23 +244,4 @@ fn a_missing_compiler_is_named_with_its_remedy() {
 #[test]
 fn doctor_shows_the_toolchains_that_it_finds() {
     Dir::new().judge("doctor").exits(0).prints("rustc 1.").prints("--edition=2024");
-}
-
-#[test]
-fn a_profile_shows_that_judges_compile_error_first() {
-    let dir = Dir::new();
-    dir.file("sol.rs", "fn main() { let _ = u8::try_from(1u32); }").case("1", "", "");
-    dir.judge("sol.rs --json --profile kattis").gets("AC");
-    dir.judge("sol.rs --json --profile domjudge").gets("CE");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_profile_shows_that_judges_stack_overflow_first() {
-    needs!("gcc");
-    let dir = Dir::new();
-    let source = "int go(int n) { volatile char pad[4000]; pad[0] = 0; return n ? go(n - 1) + pad[0] : 0; }\nint main() { return go(75000); }";
-    dir.file("sol.c", source).case("1", "", "");
-    dir.judge("sol.c --json -t 20 -m 512 --profile atcoder").gets("AC");
-    dir.judge("sol.c --json -t 20 -m 512 --profile codeforces").gets("RE").prints("stack overflow");
 }

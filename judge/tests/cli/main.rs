@@ -27,6 +27,8 @@ mod listen;
 mod manual;
 mod polygon;
 mod precompile;
+mod profiles;
+mod python;
 mod release;
 mod reports;
 mod running;

@@ -27,9 +27,10 @@ fn new_makes_the_workspace_and_a_rust_problem() {
 
 #[test]
 fn every_template_compiles_and_runs() {
-    let tools = ["rustc", "g++", "gcc", "python3", "javac", "kotlinc", "go", "node"];
-    let extensions = ["rs", "cpp", "c", "py", "java", "kt", "go", "js"];
-    for (_, extension) in tools.into_iter().zip(extensions).filter(|(tool, _)| have(tool)) {
+    let tools = "rustc g++ gcc python3 javac kotlinc go node mcs ghc ruby ldmd2 fpc ocamlopt";
+    let extensions = "rs cpp c py java kt go js cs hs rb d pas ml";
+    for (_, extension) in tools.split(' ').zip(extensions.split(' ')).filter(|(tool, _)| have(tool))
+    {
         let dir = Dir::new();
         dir.judge(&format!("new a.{extension}")).exits(0).prints(&format!("ain.{extension}"));
         dir.case("testdata/a/1", "1\n", "").judge("a --json").gets("AC");

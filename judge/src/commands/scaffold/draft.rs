@@ -13,7 +13,7 @@ use crate::sys::files::RealPath;
 use crate::sys::store::{self, Replace};
 
 /// Our templates, by extension.
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 14] = [
     ("rs", include_str!("templates/main.rs.in")),
     ("cpp", include_str!("templates/main.cpp.in")),
     ("c", include_str!("templates/main.c.in")),
@@ -22,6 +22,12 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("kt", include_str!("templates/main.kt.in")),
     ("go", include_str!("templates/main.go.in")),
     ("js", include_str!("templates/main.js.in")),
+    ("cs", include_str!("templates/main.cs.in")),
+    ("hs", include_str!("templates/main.hs.in")),
+    ("rb", include_str!("templates/main.rb.in")),
+    ("d", include_str!("templates/main.d.in")),
+    ("pas", include_str!("templates/main.pas.in")),
+    ("ml", include_str!("templates/main.ml.in")),
 ];
 
 /// For the templates that read all their input first, which an interactor never lets happen.
