@@ -66,3 +66,25 @@ fn nothing_is_said_when_nothing_new_is_found_or_wanted() {
         assert!(run.stdout.lines().last().unwrap().contains("slowest"), "{run:?}");
     }
 }
+
+#[test]
+fn clang_and_its_library_lead_to_the_users_line_too() {
+    needs!("clang++");
+    let dir = Dir::new();
+    let command = "{tool} -stdlib=libc++ {standard} {flags} -MD -MF {deps} -o {binary} {sources}";
+    dir.user_settings(&format!("[languages.cpp]\ntools = ['clang++']\ncompile = '{command}'"));
+    dir.case("1", "", "1");
+    // The words for a bad index depend on the library's version.
+    for (mistake, finding) in [
+        ("v[3]", "out of"),
+        ("v.at(3)", "uncaught std::out_of_range"),
+        ("v[0] * v[0]", "signed integer overflow"),
+    ] {
+        let source = format!(
+            "#include <vector>\nint main() {{ std::vector<int> v{{99999}};\n return {mistake}; }}"
+        );
+        let run = dir.file("a.cpp", source).judge("a.cpp").exits(1);
+        let last = run.stdout.lines().last().unwrap();
+        assert!(last.starts_with("a.cpp:3: ") && last.contains(finding), "{run}");
+    }
+}

@@ -17,6 +17,7 @@ mod cluster;
 mod comparing;
 mod completions;
 mod diagnose;
+mod diagnostics;
 mod editors;
 mod events;
 mod icpc;

@@ -22,7 +22,7 @@ impl CrashReport {
             let found = |start| Some((cause(&lines[start..])?, lines[start..].to_vec()));
             (0..lines.len()).find_map(found)
         })?;
-        let place = frames.into_iter().find_map(|frame| Place::find(frame, sources));
+        let place = frames.into_iter().find_map(|frame| Place::in_frame(frame, sources));
         Some(Self { place: place.map(|place| place.diagnostic(Severity::Error, &cause)), cause })
     }
 }
@@ -69,6 +69,7 @@ fn native(lines: &[&str]) -> Option<String> {
         let summary =
             lines.iter().find_map(|line| line.strip_prefix("SUMMARY: AddressSanitizer: "));
         return Some(match summary?.split(' ').next()? {
+            "container-overflow" => "index out of range".into(),
             "SEGV" => "access through a null or wild pointer".into(),
             "stack-overflow" => STACK_OVERFLOW.into(),
             "ABRT" => "abort() was called".into(),
@@ -124,10 +125,40 @@ fn managed<'a>(lines: &[&'a str]) -> Option<&'a str> {
     }
     // Node shows the place, that line of the source and a caret, and then the error.
     let has_place = line.rsplit_once(':').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    let has_caret = lines.get(2).is_some_and(|caret| caret.trim_start().starts_with('^'));
     let mut below = lines.iter().copied().take(if has_place { 6 } else { 0 });
-    below.find(|line| line.split([':', ' ']).next().is_some_and(is_exception))
+    match has_caret {
+        true => below.skip(3).find(|line| !line.is_empty()),
+        false => below.find(|line| line.split([':', ' ']).next().is_some_and(is_exception)),
+    }
 }
 
 fn is_exception(name: &str) -> bool {
     !name.contains(' ') && (name.ends_with("Error") || name.ends_with("Exception"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The other reports are tested with the tools that write them.
+    #[test]
+    fn reports_of_other_systems_lead_to_the_users_line() {
+        let frames = "\n    #0 0x1 in abort+0x4 (libsystem_c.dylib:arm64+0x76)\n    \
+            #1 0x2 in std::vector<int>::at(unsigned long) vector:1456\n    #2 0x3 in main a b.cpp:7\n";
+        for (report, cause) in [
+            (
+                "libc++abi: terminating due to uncaught exception of type std::out_of_range: vector",
+                "uncaught std::out_of_range: vector",
+            ),
+            (
+                "/SDK/usr/include/c++/v1/vector:1393: assertion __n < size() failed: vector[] index out of bounds",
+                "index out of range",
+            ),
+        ] {
+            let found = CrashReport::read(&format!("{report}{frames}"), &["/me/a b.cpp".into()]);
+            let place = found.unwrap().place.unwrap();
+            assert_eq!((place.line, &*place.message), (7, cause));
+        }
+    }
 }

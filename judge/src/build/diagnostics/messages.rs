@@ -10,13 +10,14 @@ use crate::model::{Diagnostic, Severity};
 /// More than these are not read, and would only fill the cache and the reports.
 const MOST_WARNINGS: usize = 20;
 
-const LABELS: [(&str, Severity); 7] = [
+const LABELS: [(&str, Severity); 8] = [
     ("error", Severity::Error),
     ("fatal error", Severity::Error),
     ("Error", Severity::Error),
     ("Fatal", Severity::Error),
     ("warning", Severity::Warning),
     ("Warning", Severity::Warning),
+    ("SyntaxWarning", Severity::Warning),
     ("Deprecation", Severity::Warning),
 ];
 

@@ -19,34 +19,44 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     /// The place in one of `sources` that `text` names.
     pub fn find(text: &'a str, sources: &'a [PathBuf]) -> Option<Self> {
-        sources.iter().find_map(|file| {
-            let (before, rest) = text.split_once(file.to_str()?)?;
-            if before.ends_with(char::is_alphanumeric) {
-                return None;
-            }
-            // Pascal: `line 3 of a.pas`.
-            if let Some((_, line)) = before.strip_suffix(" of ").and_then(|it| it.rsplit_once(' '))
-            {
-                return Some(Self {
-                    file,
-                    line: line.parse().ok()?,
-                    column: None,
-                    before,
-                    after: rest,
-                });
-            }
-            let (line, rest) = number(BEFORE_LINE.iter().find_map(|it| rest.strip_prefix(it))?)?;
-            let column = match rest.strip_prefix(", characters ") {
-                // OCaml counts from 0.
-                Some(rest) => number(rest).map(|(column, rest)| (column.saturating_add(1), rest)),
-                None => rest.strip_prefix([':', ',']).and_then(number),
-            };
-            let after = column.map_or(rest, |(_, rest)| rest);
-            let after =
-                after.trim_start_matches(|c: char| c.is_ascii_digit() || "-(,)".contains(c));
-            let after = after.trim_start_matches([':', ' ']);
-            Some(Self { file, line, column: column.map(|(column, _)| column), before, after })
-        })
+        sources.iter().find_map(|file| Self::around(text.split_once(file.to_str()?)?, file))
+    }
+
+    /// On macOS, a sanitizer's stack trace names its files without their folders.
+    pub fn in_frame(frame: &'a str, sources: &'a [PathBuf]) -> Option<Self> {
+        let by_name = |file: &'a PathBuf| {
+            let name = format!(" {}", file.file_name()?.to_str()?);
+            let (before, rest) = frame.rsplit_once(&name)?;
+            Self::around(("", rest), file).filter(|_| before.trim_start().starts_with('#'))
+        };
+        Self::find(frame, sources).or_else(|| sources.iter().find_map(by_name))
+    }
+
+    /// From the text on either side of the file's path.
+    fn around((before, rest): (&'a str, &'a str), file: &'a Path) -> Option<Self> {
+        if before.ends_with(char::is_alphanumeric) {
+            return None;
+        }
+        // Pascal: `line 3 of a.pas`.
+        if let Some((_, line)) = before.strip_suffix(" of ").and_then(|it| it.rsplit_once(' ')) {
+            return Some(Self {
+                file,
+                line: line.parse().ok()?,
+                column: None,
+                before,
+                after: rest,
+            });
+        }
+        let (line, rest) = number(BEFORE_LINE.iter().find_map(|it| rest.strip_prefix(it))?)?;
+        let column = match rest.strip_prefix(", characters ") {
+            // OCaml counts from 0.
+            Some(rest) => number(rest).map(|(column, rest)| (column.saturating_add(1), rest)),
+            None => rest.strip_prefix([':', ',']).and_then(number),
+        };
+        let after = column.map_or(rest, |(_, rest)| rest);
+        let after = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-(,)".contains(c));
+        let after = after.trim_start_matches([':', ' ']);
+        Some(Self { file, line, column: column.map(|(column, _)| column), before, after })
     }
 
     pub fn diagnostic(&self, severity: Severity, message: &str) -> Diagnostic {
