@@ -7,8 +7,10 @@ use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::flags::{
-    Diagnosis, EventStream, Inputs, Judging, Reports, Selection, Series, Stream, Template,
+    Debugging, Diagnosis, EventStream, Inputs, Judging, LocalBuild, Reports, Selection, Series,
+    Stream, Template,
 };
+use crate::load::Settings;
 use crate::model::parse_time;
 use crate::pipeline::Request;
 
@@ -51,9 +53,10 @@ pub fn command_names() -> Vec<String> {
     Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
 }
 
-/// That of a command with no flags.
+/// That of a command with no flags. Only those that have `--debug` heed its setting.
 pub fn empty_request() -> Request {
-    let (targets, settings, tests, jobs, cases, stop_after, partition, resume, flags) =
+    let settings = Settings { debug: Some(false), ..Settings::default() };
+    let (targets, tests, jobs, cases, stop_after, stderr, verbose, partition, resume, flags) =
         Default::default();
     Request {
         targets,
@@ -62,6 +65,8 @@ pub fn empty_request() -> Request {
         jobs,
         cases,
         stop_after,
+        stderr,
+        verbose,
         partition,
         resume,
         flags,
@@ -142,9 +147,9 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// A problem or a source file [default: the problem you stand in, else the solution saved last]
         target: Option<String>,
         #[command(flatten)]
-        diagnosis: Diagnosis,
-        #[command(flatten)]
         stream: Stream,
+        #[command(flatten)]
+        debugging: Debugging,
         #[command(flatten)]
         judging: Judging,
         #[command(flatten)]
@@ -263,7 +268,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "DIR", conflicts_with = "resume")]
     pub save_output: Option<PathBuf>,
     #[command(flatten)]
-    pub diagnosis: Diagnosis,
+    pub debugging: Debugging,
     #[command(flatten)]
     pub series: Series,
 }
@@ -296,6 +301,8 @@ pub struct StressArgs {
     /// Save the smallest failing input and its answer in this folder; with --max, the slowest input
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub build: LocalBuild,
     #[command(flatten)]
     pub diagnosis: Diagnosis,
     #[command(flatten)]

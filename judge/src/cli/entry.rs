@@ -56,6 +56,7 @@ fn execute(Cli { command, run, style }: Cli) -> Exit {
     };
     let (mut request, mut output) = (empty_request(), Output::default());
     let action = interpret(command.unwrap_or(Command::Run(run)), &mut request, &mut output);
+    request.verbose = style.verbose;
     // Nobody would see it, unless a program reads the results.
     if style.quiet && output.format == Format::Terminal {
         request.settings.diagnose = Some(false);
@@ -91,8 +92,8 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
     match command {
         Command::Run(args) => {
             request.targets = args.targets;
-            args.diagnosis.apply(request);
             args.series.apply(request, output);
+            args.debugging.apply(request);
             Box::new(move |request, events| commands::run(args.save_output, request, events))
         }
         Command::Verify { targets, series } => {
@@ -115,9 +116,9 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
                 commands::add(name.as_deref(), answer.as_deref(), force, request, events)
             })
         }
-        Command::Watch { target, diagnosis, stream, judging, selection } => {
+        Command::Watch { target, debugging, stream, judging, selection } => {
             judging.apply(target, request);
-            diagnosis.apply(request);
+            debugging.apply(request);
             selection.apply(request);
             output.format = stream.format();
             Box::new(commands::watch)
@@ -135,6 +136,7 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
         }
         Command::Stress(args) => {
             args.judging.apply(args.target, request);
+            args.build.apply(request);
             args.diagnosis.apply(request);
             (request.cases, output.format) = (Vec::from_iter(args.case), args.stream.format());
             let inputs = GenOptions {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::model::{Event, Exit, Verdict, usage};
+use crate::model::{Event, Exit, Problem, Verdict, usage};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -21,7 +21,8 @@ impl Outcome {
             }
             Event::Result { result, .. } => {
                 let is_checked = result.verdict != Verdict::Ran;
-                self.is_unchecked &= !is_checked;
+                self.is_unchecked &=
+                    !is_checked && result.checked_by.as_deref() != Some(Problem::NO_CHECKER);
                 self.is_unverified |= !is_checked && result.as_expected == Some(false);
                 match &result.stress {
                     _ if result.jury_broke() => Exit::Broken,

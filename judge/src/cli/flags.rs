@@ -30,7 +30,7 @@ pub struct Judging {
     /// Programs to run at once [default: the cores available]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// lines, trimmed, tokens, caseless, exact, float:EPS or a program's path [default: lines]
+    /// lines, trimmed, tokens, caseless, exact, float:EPS, none or a program's path [default: lines]
     #[arg(long, value_parser = keeping_text(str::parse::<CheckerChoice>))]
     checker: Option<Typed<CheckerChoice>>,
     /// The program that the solution talks to
@@ -173,6 +173,43 @@ pub struct Diagnosis {
 impl Diagnosis {
     pub fn apply(self, request: &mut Request) {
         request.settings.diagnose = self.no_diagnose.then_some(false);
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LocalBuild {
+    /// Use the local build: LOCAL defined, symbols, sanitizers, and five times the time
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    debug: Option<bool>,
+}
+
+impl LocalBuild {
+    pub fn apply(self, request: &mut Request) {
+        request.settings.debug = self.debug;
+        request
+            .flags
+            .extend(self.debug.map(|on| if on { "--debug" } else { "--debug=false" }.into()));
+    }
+}
+
+// What helps to find a bug.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Debugging")]
+pub struct Debugging {
+    #[command(flatten)]
+    build: LocalBuild,
+    /// Show all that each case wrote to stderr, passed or not
+    #[arg(long)]
+    stderr: bool,
+    #[command(flatten)]
+    diagnosis: Diagnosis,
+}
+
+impl Debugging {
+    pub fn apply(self, request: &mut Request) {
+        self.build.apply(request);
+        self.diagnosis.apply(request);
+        request.stderr = self.stderr;
     }
 }
 

@@ -11,7 +11,7 @@ use super::scaffold::check_name;
 use crate::build::CompileError;
 use crate::cache::Cache;
 use crate::check::Content;
-use crate::engine::{Engine, Mode, Programs, Setup, StopAfter, Task, Worker};
+use crate::engine::{Engine, Mode, Programs, Setup, Task, Worker};
 use crate::load::Target;
 use crate::model::text::{size, visible_line};
 use crate::model::{
@@ -206,8 +206,7 @@ fn output_of(
     let (own, jury) = (target.problem.limits, target.problem.rules.jury_limits);
     let limits =
         Limits { time: own.time.max(jury.time), memory: own.memory.max(jury.memory), ..own };
-    let setup =
-        Setup { cases: [].into(), limits, stop_after: StopAfter::Nothing, mode: Mode::RunOnly };
+    let setup = Setup::new([].into(), limits, Mode::RunOnly);
     let task = Task::new(&target.problem, solution, setup);
     let programs = match Programs::build(engine, &task) {
         Ok(programs) => programs,

@@ -1,24 +1,20 @@
 //! One case, from its input to its result: run the solution, check its output, decide.
 
+use std::fs::{self, File};
+use std::io::Seek;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::checker::{self, Call, Texts};
 use super::interact::{Terms, converse};
+use super::run::Run;
 use super::verdict::{Measurements, decide, failure, is_near_miss};
-use super::{Executable, Mode, Programs, Session, feed};
+use super::{Executable, Mode, Programs, Session, evidence, feed};
 use crate::build::RESULT_FILE;
 use crate::check::{self, Content, Feedback, Opinion, topcoder};
-use crate::model::text::{excerpt, visible};
-use crate::model::{
-    Case, CaseResult, Data, Ending, Evidence, Execution, OrUsage, Protocol, Signature, Stop,
-    Verdict,
-};
+use crate::model::{Case, CaseResult, Data, Ending, Execution, OrUsage, Protocol, Signature, Stop};
 use crate::sys::files::open_plain;
-
-/// A longer input, in bytes or in lines, is not shown with a failure.
-const SHORT_INPUT: (u64, usize) = (600, 10);
 
 /// One thread's processes. It starts none until its first case.
 pub struct Worker<'a> {
@@ -26,20 +22,6 @@ pub struct Worker<'a> {
     solution: Session<'a>,
     interactor: Option<Session<'a>>,
     checkers: Vec<Session<'a>>,
-}
-
-/// What came of running the solution on a case.
-pub struct Run {
-    pub execution: Execution,
-    /// It can be read until the worker's next case.
-    pub output: Content,
-    /// Bytes that it wrote, and how many it was allowed.
-    written: [u64; 2],
-    transcript: String,
-    feedback: Option<Feedback>,
-    /// Whether the feedback is about `output`, and so depends on the answer.
-    was_checked: bool,
-    pass: usize,
 }
 
 impl<'a> Worker<'a> {
@@ -138,7 +120,11 @@ impl<'a> Worker<'a> {
             Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
             None => Some(feed::stdin(input, verbatim, runner)?),
         };
-        let (execution, stdout) = runner.capture(&texts.case.rules.arguments, stdin, limit)?;
+        let (execution, stdout) = runner.capture(
+            &texts.case.rules.arguments,
+            stdin.as_ref().map(File::try_clone).transpose()?,
+            limit,
+        )?;
         runner.scratch.ensure_room()?;
         let named = output_file.and_then(|name| open_plain(&folder.join(name)));
         let missing = output_file.filter(|_| named.is_none());
@@ -154,15 +140,13 @@ impl<'a> Worker<'a> {
                 ..Feedback::new(Opinion::Wrong, format!("it did not write {name}"))
             },
         });
-        Ok(Run {
-            execution,
-            output,
-            written,
-            transcript: String::new(),
-            feedback,
-            was_checked: false,
-            pass: 1,
-        })
+        // The solution's stdin shares its position with ours.
+        let read = stdin.map(|mut stdin| stdin.stream_position()).transpose()?;
+        let bypassed_streams = (read == Some(0) && input.size() > 0)
+            || (output.size() == 0
+                && input_file.is_none()
+                && fs::read_dir(folder)?.next().is_some());
+        Ok(Run { feedback, bypassed_streams, ..Run::new(execution, output, written) })
     }
 
     /// Calls a TopCoder class. Its output is the value that it returned, in TopCoder's notation.
@@ -192,6 +176,7 @@ impl<'a> Worker<'a> {
             arguments: &texts.case.rules.arguments,
             limits: &programs.task.setup.limits,
             output_limit: limit,
+            whole_transcript: programs.task.setup.keep.dialogue,
             interactor_time: programs.task.jury_limits().time,
             solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
             interactor_accepted: &|run| call.opinion(run, "").accepts(),
@@ -204,13 +189,9 @@ impl<'a> Worker<'a> {
         // Under testlib, a checker has the last word on what the interactor wrote down.
         let is_final = protocol == Protocol::Kattis || self.checkers.is_empty();
         Ok(Run {
-            execution: dialogue.solution,
-            output: call.output()?,
-            written: [dialogue.written, limit],
             transcript: dialogue.transcript,
             feedback: feedback.filter(|feedback| is_final || !feedback.accepts()),
-            was_checked: false,
-            pass: 1,
+            ..Run::new(dialogue.solution, call.output()?, [dialogue.written, limit])
         })
     }
 
@@ -221,6 +202,7 @@ impl<'a> Worker<'a> {
         // An interactor's acceptance stands in for an answer.
         let lacks_answer = texts.answer.is_none() && rules.interactor.is_none();
         match task.setup.mode {
+            _ if rules.is_unchecked => return Ok(None),
             Mode::RunOnly => return Ok(None),
             Mode::ByAnswer if lacks_answer => return Ok(None),
             _ => {}
@@ -257,26 +239,12 @@ impl<'a> Worker<'a> {
         run: &Run,
         feedback: Option<&Feedback>,
     ) -> Result<CaseResult> {
-        let Programs { task, solution, .. } = self.programs;
+        let task = self.programs.task;
         let mut result = decide(texts.case, &self.measure(&run.execution, run.written), feedback);
         if task.problem.rules.passes > 1 && result.verdict.is_failure() {
             result.message.get_or_insert_default().insert_str(0, &format!("pass {}: ", run.pass));
         }
-        if result.verdict != Verdict::Accepted {
-            let difference = feedback.and_then(|feedback| feedback.difference.clone());
-            result.evidence = Some(Box::new(Evidence {
-                input: short_input(texts)?,
-                output: if difference.is_none() {
-                    shown_output(&run.output, result.verdict)?
-                } else {
-                    String::new()
-                },
-                difference,
-                stderr: excerpt(&solution.artifact.relocate(&run.execution.stderr), 4, 3, 200),
-                crash: solution.artifact.crash(&run.execution.stderr).and_then(|crash| crash.place),
-                transcript: run.transcript.clone(),
-            }));
-        }
+        evidence::attach(&mut result, self.programs, texts, run, feedback)?;
         Ok(result)
     }
 
@@ -305,22 +273,4 @@ fn read_notation<T>(data: &Data, content: &Content, read: impl Fn(&str) -> Resul
     read(&String::from_utf8_lossy(&text))
         .with_context(|| format!("{} does not fit the signature", path.display()))
         .or_usage()
-}
-
-fn short_input(texts: &Texts<'_>) -> Result<String> {
-    let mut bytes = Vec::new();
-    if texts.input.size() <= SHORT_INPUT.0 {
-        feed::write(&texts.input, texts.case.rules.verbatim, &mut bytes)?;
-    }
-    let text = visible(bytes.trim_ascii_end());
-    Ok(if text.lines().count() <= SHORT_INPUT.1 { text } else { String::new() })
-}
-
-/// Unchecked output is the whole point of its case, so more of it is shown.
-fn shown_output(output: &Content, verdict: Verdict) -> Result<String> {
-    let lines = if verdict == Verdict::Ran { 30 } else { 4 };
-    let head = output.head(8192)?;
-    let shown = excerpt(&visible(&head), lines, 0, 200);
-    let cut_unmarked = output.size() > head.len() as u64 && !shown.ends_with('…');
-    Ok(if cut_unmarked { shown + "\n…" } else { shown })
 }

@@ -40,6 +40,7 @@ pub struct Terms<'a> {
     pub output_limit: u64,
     /// How long the interactor may work, and how long it may sleep.
     pub interactor_time: Duration,
+    pub whole_transcript: bool,
     pub solution_failed: &'a dyn Fn(&Execution) -> bool,
     pub interactor_accepted: &'a dyn Fn(&Execution) -> bool,
 }
@@ -59,7 +60,7 @@ pub fn converse(
     replies.may_end = true;
 
     let (mut solution, mut interactor) = (Party::new(solution), Party::new(interactor));
-    let (mut transcript, mut stall) = (Transcript::default(), Stall::new());
+    let (mut transcript, mut stall) = (Transcript::new(terms.whole_transcript), Stall::new());
     let mut buffer = vec![0; 1 << 16];
     loop {
         let [ended, readable] = pipes::wait(

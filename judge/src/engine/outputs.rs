@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::Result;
 
 use super::Task;
-use super::case::Run;
+use super::run::Run;
 use crate::model::{Event, Events};
 use crate::sys::store::{self, Replace};
 

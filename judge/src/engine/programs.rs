@@ -5,6 +5,7 @@ use walkdir::WalkDir;
 
 use super::checker::CALL_FILES;
 use super::files::WorkingFiles;
+use super::stderr::{StderrBudget, WHOLE_STDERR};
 use super::{Engine, Executable, Mode, Task, side_by_side};
 use crate::build::{Artifact, CompileError};
 use crate::model::{JuryProgram, Program, Protocol, SourceRules};
@@ -15,6 +16,7 @@ pub struct Programs<'a> {
     pub solution: Executable,
     pub(super) checkers: Vec<Executable>,
     pub(super) interactor: Option<Executable>,
+    pub(super) stderr_budget: StderrBudget,
 }
 
 impl<'a> Programs<'a> {
@@ -37,6 +39,9 @@ impl<'a> Programs<'a> {
         let (mut checkers, mut interactor) = jury?;
         let mut solution =
             Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
+        if task.setup.keep.stderr {
+            solution.plan.stderr_kept = WHOLE_STDERR / 2;
+        }
         if let Some(interactor) = &mut interactor {
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
@@ -51,7 +56,14 @@ impl<'a> Programs<'a> {
                 }
             }
         }
-        Ok(Self { engine, task, solution, checkers, interactor })
+        Ok(Self {
+            engine,
+            task,
+            solution,
+            checkers,
+            interactor,
+            stderr_budget: StderrBudget::default(),
+        })
     }
 
     pub fn build_solution(engine: &Engine, task: &Task) -> Result<Artifact> {

@@ -29,6 +29,21 @@ pub struct Setup {
     pub limits: Limits,
     pub stop_after: StopAfter,
     pub mode: Mode,
+    pub keep: Keep,
+}
+
+/// What is kept of every case in full, whether it passes or not.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Keep {
+    pub stderr: bool,
+    pub dialogue: bool,
+}
+
+impl Setup {
+    /// One that runs every case.
+    pub fn new(cases: Arc<[Case]>, limits: Limits, mode: Mode) -> Self {
+        Self { cases, limits, stop_after: StopAfter::Nothing, mode, keep: Keep::default() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -74,6 +89,7 @@ impl Task {
 
     pub fn judgement(&self, cases: Vec<CaseResult>) -> Judgement {
         Judgement {
+            debug: self.solution.program.is_debug_build(),
             checked_by: self.problem.checker_name(),
             ..Judgement::new(&self.problem.name, &self.solution.name, &self.setup.limits, cases)
         }

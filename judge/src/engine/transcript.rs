@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 
 use crate::model::text::{clip, visible_line};
 
-const LINES: usize = 10;
+/// How many lines are kept: usually, and when the whole dialogue is asked for.
+const LINES: [usize; 2] = [10, 200];
 const WIDTH: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Transcript {
+    most: usize,
     /// Each line's speaker, and its start.
     lines: VecDeque<(char, Vec<u8>)>,
     /// Whether the last line has yet to end.
@@ -17,8 +19,12 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    pub fn new(whole: bool) -> Self {
+        Self { most: LINES[usize::from(whole)], ..Self::default() }
+    }
+
     pub fn record(&mut self, speaker: char, bytes: &[u8]) {
-        let start = memchr::memrchr_iter(b'\n', bytes).nth(LINES + 1).unwrap_or(0);
+        let start = memchr::memrchr_iter(b'\n', bytes).nth(self.most + 1).unwrap_or(0);
         for piece in bytes[start..].split_inclusive(|&byte| byte == b'\n') {
             if !(self.open && self.lines.back().is_some_and(|(last, _)| *last == speaker)) {
                 self.lines.push_back((speaker, Vec::new()));
@@ -28,7 +34,7 @@ impl Transcript {
                 let room = (4 * WIDTH).saturating_sub(line.len());
                 line.extend(piece.strip_suffix(b"\n").unwrap_or(piece).iter().take(room));
             }
-            if self.lines.len() > LINES {
+            if self.lines.len() > self.most {
                 self.lines.pop_front();
                 self.cut = true;
             }

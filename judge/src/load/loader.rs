@@ -176,8 +176,10 @@ impl Loader {
         let path = folder.join("problem.toml");
         let own = Settings::read(&path)?;
         ensure!(
-            own.isolation.is_none() && own.diagnose.is_none() && own.cache_limit.is_none(),
-            "{}: `isolation`, `diagnose` and `cache_limit` hold for a whole run, and belong in judge.toml",
+            own.isolation.is_none()
+                && own.diagnose.or(own.debug).is_none()
+                && own.cache_limit.is_none(),
+            "{}: `isolation`, `diagnose`, `debug` and `cache_limit` hold for a whole run, and belong in judge.toml",
             path.display()
         );
         let [here, root] = shared_settings(workspace)?;

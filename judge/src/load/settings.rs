@@ -54,6 +54,7 @@ pub struct Settings {
     pub profile: Option<String>,
     pub isolation: Option<Isolation>,
     pub diagnose: Option<bool>,
+    pub debug: Option<bool>,
     #[serde(deserialize_with = "size")]
     pub cache_limit: Option<u64>,
     /// The files that these settings are from, present or not.
@@ -65,6 +66,7 @@ pub struct Settings {
 pub enum CheckerChoice {
     Builtin(Comparison),
     Program(PathBuf),
+    Nothing,
 }
 
 impl FromStr for CheckerChoice {
@@ -76,6 +78,7 @@ impl FromStr for CheckerChoice {
         match text.parse() {
             Ok(comparison) => Ok(Self::Builtin(comparison)),
             Err(_) if is_path => Ok(Self::Program(text.into())),
+            Err(_) if text == "none" => Ok(Self::Nothing),
             Err(error) if text.starts_with("float:") => Err(error),
             Err(error) => bail!("{error}{}", suggestion(text, Comparison::NAMES)),
         }
@@ -106,7 +109,7 @@ impl Settings {
         let folder = path.parent().unwrap_or(path);
         let checker = settings.checker.iter_mut().filter_map(|checker| match checker {
             CheckerChoice::Program(path) => Some(path),
-            CheckerChoice::Builtin(_) => None,
+            CheckerChoice::Builtin(_) | CheckerChoice::Nothing => None,
         });
         for path in checker.chain(&mut settings.interactor).chain(&mut settings.include) {
             let in_home = path.strip_prefix("~").ok().zip(env::home_dir());
@@ -147,7 +150,7 @@ impl Settings {
         }
         fill! {
             time_limit memory_limit stack_limit output_limit checker_time_limit checker interactor protocol
-            input_file output_file signature url language profile isolation diagnose cache_limit
+            input_file output_file signature url language profile isolation diagnose debug cache_limit
         }
     }
 
@@ -171,6 +174,9 @@ impl Settings {
             }
             Some(CheckerChoice::Program(path)) => {
                 problem.rules.checkers = vec![jury_program(problem, path)?]
+            }
+            Some(CheckerChoice::Nothing) => {
+                (problem.rules.is_unchecked, problem.rules.checkers) = (true, Vec::new())
             }
             None => {}
         }

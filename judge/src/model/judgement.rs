@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Limits, Severity, StressResult, Verdict};
+use super::{Diagnostic, Evidence, Limits, Severity, StressResult, Verdict};
 
 /// One solution on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Judgement {
     pub time_limit_ms: f64,
     #[serde(default)]
     pub memory_limit_kib: u64,
+    /// Whether it was the local build of `--debug`, whose limits are wider.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
     /// What checked the outputs, in words, unless that was the default comparison.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checked_by: Option<String>,
@@ -118,49 +121,9 @@ pub struct CaseResult {
     /// What part of a pass a partly correct case earned, if that is known. Only grading needs it.
     #[serde(skip)]
     pub credit: Option<f64>,
-    /// Absent when the case passed.
+    /// Absent when the case passed, unless its stderr or its dialogue was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
-}
-
-/// Bounded excerpts, with invisible characters spelled out. An empty one has nothing to show.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Evidence {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub difference: Option<Difference>,
-    /// Only when it is short.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub input: String,
-    /// Only when no difference tells more.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub output: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub stderr: String,
-    /// The user's line that the program named as it crashed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub crash: Option<Diagnostic>,
-    /// The end of an interaction: `>` marks the solution's lines and `<` the interactor's.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub transcript: String,
-}
-
-/// The first place where the output leaves the answer. A side that has ended is `None`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Difference {
-    pub before: Option<Line>,
-    pub expected: Option<Line>,
-    pub got: Option<Line>,
-}
-
-/// A line, or the part of a long one that matters.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Line {
-    pub number: u64,
-    /// The byte of the whole line at which the difference is, from 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub column: Option<u64>,
-    pub text: String,
 }
 
 impl Judgement {
@@ -179,6 +142,7 @@ impl Judgement {
             verdict,
             time_limit_ms: limits.time_ms(),
             memory_limit_kib: limits.memory / 1024,
+            debug: false,
             checked_by: None,
             message: None,
             warnings: String::new(),

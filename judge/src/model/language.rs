@@ -102,7 +102,6 @@ pub enum Purpose {
 
 impl Language {
     /// The local build of `--debug`.
-    #[expect(dead_code)]
     pub fn for_debugging(&self) -> Self {
         let run_flags = self.debug_run_flags.as_ref().unwrap_or(&self.run_flags).clone();
         let checked = self.checked(self.debug_flags.as_ref().unwrap_or(&self.flags));

@@ -20,6 +20,12 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Room for a build that checks itself, and is this many times slower.
+    pub fn for_checked_build(self, slowdown: u32) -> Self {
+        let (time, memory) = (slowdown * self.time, 3 * self.memory + 256 * MIB);
+        Self { time, memory, stack: Some(2 * self.stack()), ..self }
+    }
+
     pub const SOLUTION: Self = Self::new(Duration::from_secs(2), 256 * MIB);
     /// For checkers, interactors, validators and generators.
     pub const JURY: Self = Self::new(Duration::from_secs(10), 2048 * MIB);

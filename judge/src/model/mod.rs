@@ -5,6 +5,7 @@ mod comparison;
 mod diagnostic;
 mod error;
 mod event;
+mod evidence;
 mod execution;
 mod inputs;
 mod judgement;
@@ -28,11 +29,10 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use error::usage;
 pub use error::{Exit, OrUsage, UsageError};
 pub use event::{Event, Events, RunKind};
+pub use evidence::{Difference, Evidence, FailedTest, Line, Row};
 pub use execution::{Crash, Ending, Execution, Stop};
 pub use inputs::{Generation, InputSources, Recipe, Validator};
-pub use judgement::{
-    CaseResult, Diagnosis, Difference, Evidence, GroupResult, Judgement, Line, Share,
-};
+pub use judgement::{CaseResult, Diagnosis, GroupResult, Judgement, Share};
 pub use label::{Bound, Label, Rule, Scope};
 pub use language::{Language, Languages, PLACEHOLDERS, Purpose, Words};
 pub use limits::{Limits, MIB, SafetyMargin, parse_size, parse_time};

@@ -71,6 +71,9 @@ pub struct Omission {
 }
 
 impl Problem {
+    /// What [`Self::checker_name`] is under `--checker none`.
+    pub const NO_CHECKER: &str = "checker none";
+
     /// A problem with the default limits and checker, and nothing else yet.
     pub fn new(name: &str, folder: PathBuf, trust: Trust, languages: Languages) -> Self {
         Self {
@@ -112,6 +115,7 @@ impl Problem {
         names.extend(checkers.iter().map(|it| named("checker", it)));
         let comparison = self.rules_for_other_cases().comparison.unwrap_or(*comparison);
         match names.is_empty() {
+            _ if self.rules.is_unchecked => Some(Self::NO_CHECKER.into()),
             true => (comparison != Comparison::LINES).then(|| format!("checker {comparison}")),
             false => Some(names.join(", ")),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Language, Signature};
+use super::{Language, Purpose, Signature};
 
 /// Its paths are not serialised, so that a hash of it is the same on any machine.
 #[derive(Debug, Clone, Serialize)]
@@ -57,6 +57,10 @@ impl Trust {
 }
 
 impl Program {
+    pub fn is_debug_build(&self) -> bool {
+        self.language.as_ref().is_some_and(|language| language.purpose == Purpose::Debugging)
+    }
+
     pub fn new(path: PathBuf, language: Option<Arc<Language>>, trust: Trust) -> Self {
         let (include, overlay, links, constants, entry, signature, refusal) = Default::default();
         Self {

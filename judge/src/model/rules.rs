@@ -11,6 +11,8 @@ use super::{Comparison, Grader, Grading, Limits, Program, Signature};
 pub struct Rules {
     /// Decides when there is no checker.
     pub comparison: Comparison,
+    /// Outputs are shown, and nothing checks them.
+    pub is_unchecked: bool,
     /// All of them must accept.
     pub checkers: Vec<JuryProgram>,
     pub interactor: Option<JuryProgram>,
@@ -31,6 +33,7 @@ impl Default for Rules {
     fn default() -> Self {
         Self {
             comparison: Comparison::LINES,
+            is_unchecked: false,
             checkers: Vec::new(),
             interactor: None,
             jury_limits: Limits::JURY,

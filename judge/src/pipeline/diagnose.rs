@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::build::{CrashReport, STACK_OVERFLOW};
 use crate::engine::{Engine, Mode, Programs, Task, Worker};
 use crate::model::text::clip;
-use crate::model::{CaseResult, Diagnosis, Diagnostic, Judgement, Language, Limits, MIB, Verdict};
+use crate::model::{CaseResult, Diagnosis, Diagnostic, Judgement, Language, Verdict};
 
 /// For the build and the run together.
 const BUDGET: Duration = Duration::from_secs(15);
@@ -23,6 +23,12 @@ pub fn candidate<'a>(task: &Task, judgement: &'a Judgement) -> Option<&'a CaseRe
 
 /// This is a courtesy, so whatever goes wrong here is only a cause not found.
 pub fn diagnose(engine: &Engine, task: &Task, failed: &CaseResult) -> Option<Diagnosis> {
+    if task.solution.program.is_debug_build() {
+        let Diagnostic { file, line, column, message, .. } =
+            failed.evidence.as_ref()?.crash.clone()?;
+        let (case, file) = (failed.name.clone(), file.display().to_string());
+        return Some(Diagnosis { case, file, line: Some(line), column, message });
+    }
     let (engine, cancel) = engine.silent().cancellable();
     let (done, deadline) = mpsc::channel::<()>();
     thread::spawn(move || {
@@ -53,10 +59,7 @@ fn rerun(engine: &Engine, task: &Task, case: &str) -> Result<Option<CrashReport>
     let (Some(case), Some(language)) = (case, checked_language(task)) else { return Ok(None) };
     let (mut task, limits) = (task.clone(), task.setup.limits);
     task.solution.program.language = Some(Arc::new(language));
-    let (time, memory, stack) =
-        (2 * limits.time, 3 * limits.memory + 256 * MIB, Some(2 * limits.stack()));
-    (task.setup.limits, task.setup.mode) =
-        (Limits { time, memory, stack, ..limits }, Mode::RunOnly);
+    (task.setup.limits, task.setup.mode) = (limits.for_checked_build(2), Mode::RunOnly);
     let programs = Programs::build(engine, &task)?;
     let run = Worker::new(&programs).judge(case)?.1.execution;
     Ok(programs.solution.artifact.crash(&run.stderr).filter(|_| !run.succeeded()))

@@ -14,8 +14,7 @@ use super::dependencies;
 use crate::cache::{Dependencies, Key, Made};
 use crate::check::Content;
 use crate::engine::{
-    Engine, Executable, JURY_OUTPUT, JuryError, Mode, Programs, Setup, StopAfter, Task, Worker,
-    in_order,
+    Engine, Executable, JURY_OUTPUT, JuryError, Mode, Programs, Setup, Task, Worker, in_order,
 };
 use crate::model::text::excerpt;
 use crate::model::{Case, Data, Expectation, Generation, Limits, Problem, Program, Solution};
@@ -102,8 +101,7 @@ fn answers(
 ) -> Result<Products> {
     let (time, output) = (TIME.max(problem.limits.time), Some(JURY_OUTPUT));
     let limits = Limits { time, output, ..problem.rules.jury_limits };
-    let setup =
-        Setup { cases: cases.clone(), limits, stop_after: StopAfter::Nothing, mode: Mode::RunOnly };
+    let setup = Setup::new(cases.clone(), limits, Mode::RunOnly);
     let mut basis = dependencies::of_setup(engine, problem, &setup);
     dependencies::add_program(&mut basis, engine, main);
     let name = main.path.display().to_string();

@@ -80,6 +80,9 @@ impl Pipeline<'_> {
         wanted: bool,
     ) -> Result<()> {
         let events = &self.engine.events;
+        if wanted {
+            super::failed_test::note(task, &mut result);
+        }
         let wanted = wanted && self.loader.settings.diagnose != Some(false);
         if let Some(failed) = super::diagnose::candidate(task, &result).filter(|_| wanted) {
             events.send(Event::DiagnosisStarted { result: &result, again })?;

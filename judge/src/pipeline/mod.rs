@@ -2,6 +2,7 @@
 
 pub mod dependencies;
 mod diagnose;
+mod failed_test;
 mod generate;
 mod journal;
 mod judge;

@@ -2,16 +2,20 @@
 //! lacks, and derives its time limit. What is made is cached.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Pipeline, generate, timing};
-use crate::engine::{Mode, Setup, Task};
+use super::{Pipeline, Request, generate, timing};
+use crate::engine::{Keep, Mode, Setup, Task};
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::count;
 use crate::model::{
     CaseResult, Derivation, Omission, Problem, Program, Solution, UsageError, usage,
 };
+
+/// About what sanitizers and the lack of optimisation cost.
+const DEBUG_SLOWDOWN: u32 = 5;
 
 pub struct Prepared {
     /// Without the solutions that cannot run here.
@@ -70,7 +74,11 @@ impl Pipeline<'_> {
         let (chosen, made) =
             (load::select(problem, globs)?, generate::missing_texts(engine, problem)?);
         let (cases, stop_after) = (made.fill_in(&chosen), self.request.stop_after);
-        let mut setup = Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge };
+        let (&Request { stderr, verbose, .. }, debug) = (self.request, self.is_debug(target.kind));
+        let keep =
+            Keep { stderr: stderr || debug || (verbose && cases.len() == 1), dialogue: verbose };
+        let mut setup =
+            Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
         let (mut derivation, mut known) = Default::default();
         if let Some(rule) = &problem.timing {
             let cases = made.fill_in(rule.cases.as_ref().unwrap_or(&problem.cases));
@@ -88,7 +96,20 @@ impl Pipeline<'_> {
             // Other cases may have the same names.
             known.retain(|_, _| rule.cases.is_none());
         }
+        if debug {
+            setup.limits = setup.limits.for_checked_build(DEBUG_SLOWDOWN);
+            for language in target.solutions.iter_mut().flat_map(|it| &mut it.program.language) {
+                *language = Arc::new(language.for_debugging());
+            }
+        }
         Ok(Prepared { target, setup, labelled, omissions, derivation, known })
+    }
+
+    /// A user's own habit must not change the verdicts of a class, so a batch heeds only the flag.
+    fn is_debug(&self, kind: TargetKind) -> bool {
+        let settings =
+            if kind == TargetKind::Batch { &self.request.settings } else { &self.loader.settings };
+        settings.debug == Some(true)
     }
 
     /// A package may be in any number of languages, and the user need not have them all.

@@ -19,6 +19,9 @@ pub struct Request {
     /// Globs. With none, every case is chosen.
     pub cases: Vec<String>,
     pub stop_after: StopAfter,
+    /// Whether the whole stderr of each case is wanted.
+    pub stderr: bool,
+    pub verbose: bool,
     pub partition: Option<Partition>,
     pub resume: Option<PathBuf>,
     /// The flags that a command needs to judge in the same way again.

@@ -29,6 +29,7 @@ pub fn slowest(
         limits,
         stop_after: StopAfter::ThreeTimeOuts,
         mode: Mode::Timing,
+        keep: Default::default(),
     };
     let (mut basis, mut tasks) = (dependencies::of_setup(engine, problem, &setup), Vec::new());
     for solution in solutions {

@@ -12,4 +12,4 @@ pub use find::{Search, Sizes};
 pub use inputs::{Generator, InputId};
 pub use stress::Outcome;
 pub use trial::Stress;
-pub use validate::invalid_inputs;
+pub use validate::{invalid_inputs, read_spec, read_text};

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -62,6 +63,14 @@ pub fn read_text(data: &Data, limit: u64) -> Result<Option<Vec<u8>>> {
     Ok(Some(text))
 }
 
+pub fn read_spec(path: &Path) -> Result<Spec> {
+    let name = path.display().to_string();
+    let source = read_text(&Data::File(path.into()), MAX_SPEC)
+        .with_context(|| format!("cannot use the spec {name}"))?;
+    let source = source.ok_or_else(|| usage!("{name} is over 64 KiB, too long for a spec"))?;
+    Spec::parse(&name, &String::from_utf8_lossy(&source))
+}
+
 /// All that can tell whether an input is valid. Each worker starts its own [`Validation`].
 pub struct Validators<'a> {
     sources: &'a InputSources,
@@ -71,15 +80,7 @@ pub struct Validators<'a> {
 
 impl<'a> Validators<'a> {
     pub fn build(engine: &Engine, problem: &Problem, sources: &'a InputSources) -> Result<Self> {
-        let spec = sources.spec.as_ref().map(|path| {
-            let name = path.display().to_string();
-            let source = read_text(&Data::File(path.clone()), MAX_SPEC)
-                .with_context(|| format!("cannot use the spec {name}"))?;
-            let source =
-                source.ok_or_else(|| usage!("{name} is over 64 KiB, too long for a spec"))?;
-            Spec::parse(&name, &String::from_utf8_lossy(&source))
-        });
-        let spec = spec.transpose().or_usage()?;
+        let spec = sources.spec.as_deref().map(read_spec).transpose().or_usage()?;
         let programs = (sources.validators.iter())
             .map(|validator| Executable::of_jury(engine, problem, "validator", &validator.program));
         Ok(Self { sources, spec, programs: programs.collect::<Result<_>>()? })

@@ -57,6 +57,17 @@ impl Spec {
         })
     }
 
+    /// The line at which each test starts, if `input` is a repeat of tests after at most their number.
+    pub fn test_starts(&self, input: &[u8]) -> Option<Vec<usize>> {
+        let entries = read::read(&self.syntax, input).ok()?.entries;
+        let rounds = entries.iter().take(2).find_map(|entry| match entry {
+            read::Entry::Rounds(rounds) => Some(rounds),
+            _ => None,
+        })?;
+        let is_all = rounds.starts.last() == Some(&entries.len()) && rounds.edges.is_empty();
+        Some(rounds.lines.split_last()?.1.to_vec()).filter(|tests| is_all && tests.len() > 1)
+    }
+
     /// An input whose counts are at most about `size`. The same arguments give the same input.
     pub fn generate(&self, seed: u64, size: u64) -> Result<Generated> {
         generate::generate(&self.syntax, seed, size)

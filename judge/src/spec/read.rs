@@ -19,6 +19,8 @@ pub enum Entry {
 pub struct Rounds {
     /// The entry at which each round starts, and last the entry that follows the repeat.
     pub starts: Vec<usize>,
+    /// The line at which each of those starts.
+    pub lines: Vec<usize>,
     pub is_open: bool,
     pub vertices: usize,
     pub edges: Vec<Edge>,
@@ -201,8 +203,9 @@ impl Source for Reader<'_> {
     fn next_round(&mut self, repeat: &Repeat, done: usize) -> bool {
         let (entry, count) = *self.repeats.last().expect("a round is in a repeat");
         if self.keeps_rounds {
-            let start = self.entries.len();
+            let (start, line) = (self.entries.len(), self.number);
             self.rounds().starts.push(start);
+            self.rounds().lines.push(line);
         } else {
             self.entries.truncate(entry + 1);
         }

@@ -7,11 +7,12 @@ use colored::Colorize;
 use super::console::{self, with_short_paths};
 use super::failure;
 use super::report::Verbosity;
-use crate::model::text::{clip, excerpt, size, time, visible, visible_line};
-use crate::model::{CaseResult, GroupResult, Judgement, Verdict, is_within};
+use crate::model::text::{clip, count, excerpt, size, time, visible, visible_line};
+use crate::model::{CaseResult, Diagnostic, GroupResult, Judgement, Severity, Verdict, is_within};
 
 /// Unchecked outputs that are shown without `-v`.
 const OUTPUTS_SHOWN: usize = 5;
+const WARNINGS_SHOWN: usize = 3;
 
 pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity) -> Vec<String> {
     match verbosity {
@@ -28,6 +29,7 @@ pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity
         verbosity => [
             vec![heading(judgement)],
             details(judgement, again, verbosity),
+            warnings(judgement, verbosity),
             judgement.notes.iter().map(|text| note(text)).collect(),
             summary(judgement)
                 .into_iter()
@@ -38,12 +40,37 @@ pub fn describe(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity
     }
 }
 
+/// The compiler's: all of them under `-v`, and otherwise the first few beside a failure.
+pub fn warnings(judgement: &Judgement, verbosity: Verbosity) -> Vec<String> {
+    if verbosity == Verbosity::Verbose {
+        return visible(with_short_paths(&judgement.warnings)).lines().map(Into::into).collect();
+    }
+    let all = judgement.diagnostics.iter().filter(|found| found.severity == Severity::Warning);
+    let mut all = all.filter(|_| judgement.first_failure().is_some());
+    // At the margin, because editors look for `file:line` there.
+    let line = |Diagnostic { file, line, message, .. }: &Diagnostic| {
+        let place = with_short_paths(&format!("{}:{line}:", file.display()));
+        format!(
+            "{} {} {}",
+            visible_line(place),
+            "warning:".yellow(),
+            clip(&visible_line(message), 160)
+        )
+    };
+    let mut lines: Vec<String> = all.by_ref().take(WARNINGS_SHOWN).map(line).collect();
+    if let more @ 1.. = all.count() {
+        lines.push(format!("{}; -v shows all", count(more, "more warning")).dimmed().to_string());
+    }
+    lines
+}
+
 fn note(text: &str) -> String {
     format!("  {} {}", "note:".yellow(), visible_line(with_short_paths(text)))
 }
 
 pub fn heading(judgement: &Judgement) -> String {
     let mut limits = console::limits(judgement.time_limit_ms, judgement.memory_limit_kib);
+    limits.extend(judgement.debug.then_some(", debug build"));
     limits.extend(judgement.checked_by.iter().map(|name| format!(", {}", visible_line(name))));
     format!(
         "{}  {}  {}",
@@ -74,22 +101,26 @@ pub fn details(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity)
     };
     if verbosity == Verbosity::Verbose {
         let line = |case: &CaseResult| match case.verdict {
-            Verdict::Accepted => vec![format!(
-                "  {}  {}  {}",
-                console::verdict(case.verdict),
-                visible_line(&case.name),
-                usage(case).dimmed()
-            )],
+            Verdict::Accepted => briefly(case),
             _ => failure::describe(case, again),
         };
         return with(|verdict| verdict != Verdict::Skipped).flat_map(line).collect();
     }
 
     let mut failures = with(Verdict::is_failure);
-    let Some(first) = failures.next() else {
-        let outputs = with(|verdict| verdict == Verdict::Ran)
-            .take(OUTPUTS_SHOWN)
-            .flat_map(|case| failure::describe(case, None));
+    let first = failures.next();
+    let outputs =
+        with(|verdict| verdict == Verdict::Ran).take(OUTPUTS_SHOWN).filter(|_| first.is_none());
+    let in_full: Vec<&CaseResult> = outputs.chain(first).collect();
+    let is_talker = |case: &&CaseResult| {
+        case.evidence.as_ref().is_some_and(|evidence| evidence.stderr_is_whole)
+            && !in_full.iter().any(|shown| shown.name == case.name)
+    };
+    // The failure comes last, so that it stays on the screen.
+    let mut lines: Vec<String> =
+        judgement.cases.iter().filter(is_talker).flat_map(briefly).collect();
+    lines.extend(in_full.iter().flat_map(|case| failure::describe(case, again)));
+    let Some(first) = first else {
         let closest = with(|verdict| verdict == Verdict::Accepted)
             .filter(|case| case.hint.is_some())
             .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
@@ -101,9 +132,8 @@ pub fn details(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity)
                 visible_line(case.hint.as_deref().unwrap_or_default())
             )
         });
-        return outputs.chain(warning).collect();
+        return lines.into_iter().chain(warning).collect();
     };
-    let mut lines = failure::describe(first, again);
     let others: Vec<String> = failures
         .take(20)
         .map(|case| format!("{} {}", case.verdict, visible_line(&case.name)))
@@ -158,13 +188,24 @@ fn groups(judgement: &Judgement) -> String {
     if lines.len() > 1 { lines.concat() } else { String::new() }
 }
 
-fn usage(case: &CaseResult) -> String {
+/// A case on one line, and below it what else the solution said.
+fn briefly(case: &CaseResult) -> Vec<String> {
     let remarks = case
         .hint
         .iter()
         .chain(&case.message)
         .map(|text| format!("  {}", clip(&visible_line(text), 80)));
-    console::limits(case.cpu_ms, case.memory_kib) + &remarks.collect::<String>()
+    let usage = console::limits(case.cpu_ms, case.memory_kib) + &remarks.collect::<String>();
+    let line = format!(
+        "  {}  {}  {}",
+        console::verdict(case.verdict),
+        visible_line(&case.name),
+        usage.dimmed()
+    );
+    [line]
+        .into_iter()
+        .chain(case.evidence.as_deref().into_iter().flat_map(failure::remarks))
+        .collect()
 }
 
 pub fn tally(counts: &BTreeMap<Verdict, usize>) -> String {

@@ -1,12 +1,14 @@
-//! One case that did not pass: the place, the evidence and the next step, on one screen.
+//! One case that did not pass: the place, the evidence and the next step.
+
+use std::fmt::Display;
 
 use colored::Colorize;
-use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
 
+use super::colours::with_colours;
 use super::console::{self, with_short_paths};
-use crate::model::text::{clip, excerpt, visible, visible_line};
-use crate::model::{CaseResult, Difference, Line};
+use super::difference::{first_place, side_by_side};
+use crate::model::text::{clip, visible, visible_line};
+use crate::model::{CaseResult, Evidence, FailedTest};
 
 /// What a 24-line terminal has left after a report's other lines.
 const ROOM: usize = 19;
@@ -25,20 +27,26 @@ pub fn describe(case: &CaseResult, again: Option<&str>) -> Vec<String> {
     lines.extend(message.map(|line| format!("        {line}")));
 
     let evidence = case.evidence.as_deref().cloned().unwrap_or_default();
-    lines.extend(evidence.difference.iter().flat_map(diff));
+    let is_small = !evidence.rows.is_empty();
+    let test = evidence.test.iter().flat_map(|FailedTest { number, of, line, input }| {
+        labelled("test", &format!("{number} of {of}, at line {line} of the input\n{input}"))
+    });
     let mut sections = [
+        if is_small {
+            Vec::new()
+        } else {
+            evidence.difference.iter().flat_map(first_place).collect()
+        },
         labelled("input", &evidence.input),
-        labelled("output", &evidence.output),
-        labelled("dialogue", &evidence.transcript),
-        labelled(
-            "stderr",
-            &excerpt(&with_short_paths(evidence.stderr.trim_start_matches('\n')), 3, 3, WIDTH),
-        ),
+        if is_small { side_by_side(&evidence.rows) } else { labelled("output", &evidence.output) },
+        test.collect(),
+        remarks(&evidence),
         labelled("hint", case.hint.as_deref().unwrap_or_default()),
     ];
-    // The input is in a file that the user can open; the rest is not.
-    if lines.len() + sections.iter().map(Vec::len).sum::<usize>() > ROOM {
-        sections[0].clear();
+    // A large case keeps to one screen. Its input is in a file that the user can open.
+    if !sections[0].is_empty() && lines.len() + sections.iter().map(Vec::len).sum::<usize>() > ROOM
+    {
+        sections[1].clear();
     }
     lines.extend(sections.concat());
     if let Some(command) = again.filter(|_| case.verdict.is_failure()) {
@@ -53,70 +61,25 @@ pub fn describe(case: &CaseResult, again: Option<&str>) -> Vec<String> {
     lines
 }
 
+/// What the solution said besides its output. A pass may have that too.
+pub fn remarks(evidence: &Evidence) -> Vec<String> {
+    let stderr = match &evidence.raw_stderr {
+        Some(raw) => with_colours(&with_short_paths(raw)),
+        None => visible(with_short_paths(&evidence.stderr)),
+    };
+    let stderr = beside("stderr", stderr.trim_start_matches('\n').lines());
+    [labelled("dialogue", &evidence.transcript), stderr].concat()
+}
+
 /// `text`, with its first line beside the label and the others below that.
 pub fn labelled(label: &str, text: &str) -> Vec<String> {
+    beside(label, visible(text).lines().map(|line| clip(line, WIDTH)))
+}
+
+fn beside(label: &str, lines: impl Iterator<Item = impl Display>) -> Vec<String> {
     let line = |(index, line)| match index {
-        0 => format!("      {} {}", format!("{label}:").dimmed(), clip(line, WIDTH)),
-        _ => format!("      {:width$} {}", "", clip(line, WIDTH), width = label.len() + 1),
+        0 => format!("      {} {line}", format!("{label}:").dimmed()),
+        _ => format!("      {:width$} {line}", "", width = label.len() + 1),
     };
-    visible(text).lines().enumerate().map(line).collect()
-}
-
-/// A line of a difference, for any report to draw.
-#[derive(Serialize)]
-pub struct DiffLine {
-    /// `before`, `expected` or `got`.
-    side: &'static str,
-    pub sign: char,
-    pub number: u64,
-    /// Each with whether the other side lacks it.
-    pub pieces: Vec<(String, bool)>,
-}
-
-pub fn diff_lines(Difference { before, expected, got }: &Difference) -> Vec<DiffLine> {
-    let text = |line: &Option<Line>| line.as_ref().map(|line| with_visible_end(&line.text));
-    let [old, new] = [expected, got].map(|line| text(line).unwrap_or_default());
-    let words = TextDiff::from_words(&old, &new);
-    let without = |other: ChangeTag| {
-        let own = words.iter_all_changes().filter(|change| change.tag() != other);
-        own.map(|change| (change.value().to_owned(), change.tag() != ChangeTag::Equal)).collect()
-    };
-    let lines = [
-        ("before", ' ', before, Vec::from_iter(text(before).map(|text| (text, false)))),
-        ("expected", '-', expected, without(ChangeTag::Insert)),
-        ("got", '+', got, without(ChangeTag::Delete)),
-    ];
-    let line = |(side, sign, line, pieces): (_, _, &Option<Line>, _)| {
-        Some(DiffLine { side, sign, number: line.as_ref()?.number, pieces })
-    };
-    lines.into_iter().filter_map(line).collect()
-}
-
-fn diff(difference: &Difference) -> Vec<String> {
-    let lines = diff_lines(difference);
-    let width = lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
-    let draw = |DiffLine { sign, number, pieces, .. }: &DiffLine| {
-        let paint = |text: &str| match sign {
-            '-' => text.green(),
-            '+' => text.red(),
-            _ => text.normal(),
-        };
-        let piece = |(text, changed): &(String, bool)| {
-            if *changed { paint(text).reversed() } else { paint(text) }.to_string()
-        };
-        let number = format!("        {number:>width$}").dimmed();
-        format!(
-            "{number} {} {}",
-            paint(&sign.to_string()),
-            pieces.iter().map(piece).collect::<String>()
-        )
-    };
-    lines.iter().map(draw).collect()
-}
-
-/// Trailing spaces become dots.
-fn with_visible_end(text: &str) -> String {
-    let text = clip(&visible_line(text), 2 * WIDTH);
-    let bare = text.trim_end_matches(' ');
-    format!("{bare}{}", "·".repeat(text.len() - bare.len()))
+    lines.enumerate().map(line).collect()
 }

@@ -8,8 +8,8 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::difference::{DiffLine, diff_lines};
 use super::document::Document;
-use super::failure::{DiffLine, diff_lines};
 use super::report::Report;
 use crate::model::{CaseResult, Event, Judgement, Verdict};
 

@@ -8,8 +8,8 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::difference::diff_lines;
 use super::document::Document;
-use super::failure::diff_lines;
 use super::list::reason;
 use super::report::Report;
 use crate::model::{CaseResult, Event, Judgement, Verdict};

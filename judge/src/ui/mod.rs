@@ -1,7 +1,9 @@
 //! Shows events: on the terminal, as JSON, as JUnit and as a page. Nothing here decides a result.
 
+mod colours;
 pub mod console;
 mod details;
+mod difference;
 mod document;
 mod failure;
 mod grid;

@@ -3,7 +3,7 @@
 use colored::Colorize;
 
 use super::console;
-use super::details::heading;
+use super::details::{heading, warnings};
 use super::failure::{self, labelled};
 use super::report::Verbosity;
 use crate::model::text::{clip, excerpt, size, time, visible, visible_line};
@@ -41,6 +41,7 @@ pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity)
             .filter(|_| stress.found.is_none())
             .flat_map(|path| labelled("saved", path)),
     );
+    lines.extend(warnings(result, verbosity));
     lines.extend(summary(result.verdict, stress));
     lines
 }
@@ -68,6 +69,7 @@ fn counterexample(found: &Counterexample, case: &CaseResult, verbosity: Verbosit
             && case.verdict != Verdict::PresentationError;
         let start = std::mem::take(&mut evidence.output);
         evidence.input.clear();
+        (evidence.rows, evidence.test) = Default::default();
         if whole || evidence.difference.is_none() {
             evidence.difference = None;
             let output = found.output.as_deref().unwrap_or(&start);

@@ -20,6 +20,7 @@ mod diagnose;
 mod diagnostics;
 mod editors;
 mod events;
+mod evidence;
 mod icpc;
 mod interaction;
 mod isolation;
