@@ -27,9 +27,9 @@ mod sys;
 
 mod model;
 
-fn main() -> std::process::ExitCode {
+fn main() {
     sys::start();
-    cli::main()
+    cli::main();
 }
 
 /// Property tests try the same values on every run.

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::flags::{
-    Debugging, Diagnosis, EventStream, Inputs, Judging, LocalBuild, Reports, Selection, Series,
-    Stream, Template,
+    Debugging, Diagnosis, EventStream, Inputs, Judging, LocalBuild, OneSolution, Reports,
+    Selection, Series, Stream, Template,
 };
 use crate::load::Settings;
 use crate::model::parse_time;
@@ -79,6 +79,41 @@ pub enum Command {
     /// Judge solutions (the default command)
     #[command(after_help = EXAMPLES)]
     Run(RunArgs),
+    /// Build a solution and run it on this terminal, unjudged
+    #[command(after_help = "Examples:
+  judge exec a                    type the input
+  judge exec a.cpp < in.txt       or take it from a file or a pipe
+  judge exec a --case 2 --debug   the local build, on a stored input")]
+    Exec {
+        /// Feed it the input of this case
+        #[arg(long, value_name = "NAME")]
+        case: Option<String>,
+        #[command(flatten)]
+        solution: OneSolution,
+    },
+    /// Open a failing case in gdb, lldb or pdb
+    #[command(after_help = "Examples:
+  judge debug a            the first failing case, stopped at the crash or at main
+  judge debug a --case 2   that case")]
+    Debug {
+        /// A problem or a source file [default: the problem you stand in]
+        target: Option<String>,
+        /// The case to open [default: the first that fails]
+        #[arg(long, value_name = "NAME")]
+        case: Option<String>,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Build a solution, and print the path of its executable
+    #[command(after_help = "Examples:
+  judge build a --debug                       the local build
+  valgrind \"$(judge build a.cpp)\" < in.txt   hand it to another tool")]
+    Build {
+        #[command(flatten)]
+        stream: EventStream,
+        #[command(flatten)]
+        solution: OneSolution,
+    },
     /// Show the problems and their limits, or the cases of one
     #[command(after_help = "Examples:
   judge list           a table

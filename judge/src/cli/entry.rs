@@ -3,45 +3,33 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{IsTerminal, stdout};
-use std::process::ExitCode;
+use std::process;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::{ColorChoice, Parser};
+use clap::ColorChoice;
 
-use super::commands::{Cli, Command, command_names, empty_request};
+use super::commands::{Cli, Command, empty_request};
 use super::completions::complete;
 use super::exit::Outcome;
 use super::flags::Output;
+use super::parse::parse;
 use crate::commands::{self, BundleOptions, GenOptions, StressOptions};
 use crate::model::{Event, Events, Exit};
 use crate::pipeline::{PRECOMPILE_FLAG, Request, precompile};
 use crate::sys;
 use crate::ui::{Format, Ui, Verbosity};
 
-pub fn main() -> ExitCode {
+pub fn main() {
     let arguments: Vec<OsString> = env::args_os().collect();
     match &arguments[..] {
         // Nobody listens to this process.
         [_, flag, job] if flag == PRECOMPILE_FLAG => _ = precompile(&job.to_string_lossy()),
-        _ => return ExitCode::from(execute(parse(arguments)) as u8),
+        // `ExitCode` could not hold the code of a crash on Windows.
+        _ => process::exit(execute(parse(arguments))),
     }
-    ExitCode::SUCCESS
 }
 
-fn parse(mut arguments: Vec<OsString>) -> Cli {
-    let cli = Cli::parse_from(&arguments);
-    // In `judge -j 1 verify`, the flag makes clap take the command for a target.
-    let misplaced = cli.run.targets.first().filter(|word| command_names().contains(word));
-    let Some(index) =
-        misplaced.and_then(|word| arguments.iter().position(|argument| argument == &**word))
-    else {
-        return cli;
-    };
-    arguments[1..=index].rotate_right(1);
-    Cli::parse_from(arguments)
-}
-
-fn execute(Cli { command, run, style }: Cli) -> Exit {
+fn execute(Cli { command, run, style }: Cli) -> i32 {
     let has_colours = sys::terminal::enable_colours() && stdout().is_terminal();
     colored::control::set_override(match style.color {
         ColorChoice::Auto => {
@@ -78,7 +66,7 @@ fn execute(Cli { command, run, style }: Cli) -> Exit {
     events.recover(work());
     let exit_code = lock(&listeners).1.exit;
     events.notify(Event::Ended { exit_code });
-    exit_code
+    lock(&listeners).1.passed_on.unwrap_or(exit_code as i32)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -100,6 +88,22 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             request.targets = targets;
             series.apply(request, output);
             Box::new(commands::verify)
+        }
+        Command::Exec { case, solution } => {
+            request.cases.extend(case);
+            solution.apply(request, output);
+            Box::new(commands::exec)
+        }
+        Command::Debug { target, case, judging } => {
+            judging.apply(target, request);
+            request.cases.extend(case);
+            (request.settings.debug, output.format) = (Some(true), Format::Product);
+            Box::new(commands::debug)
+        }
+        Command::Build { stream, solution } => {
+            solution.apply(request, output);
+            output.format = stream.format_or(Format::Product);
+            Box::new(commands::build)
         }
         Command::List { target, stream } => {
             (request.targets, output.format) = (Vec::from_iter(target), stream.format());

@@ -7,6 +7,8 @@ use crate::model::{Event, Exit, Problem, Verdict, usage};
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub exit: Exit,
+    /// That of a program that ran in the judge's place.
+    pub passed_on: Option<i32>,
     /// A run had solutions, and none of them has been checked.
     is_unchecked: bool,
     /// A solution's label could not be confirmed, because none of its outputs was checked.
@@ -31,6 +33,7 @@ impl Outcome {
                     _ => Exit::Passed,
                 }
             }
+            Event::Exited { exit_code } => return self.passed_on = Some(exit_code),
             Event::Fault { .. } => Exit::Failed,
             Event::Error { exit_code, .. } => exit_code,
             _ => return,

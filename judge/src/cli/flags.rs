@@ -192,6 +192,25 @@ impl LocalBuild {
     }
 }
 
+// Of the commands that build a solution and do not judge it.
+#[derive(clap::Args)]
+pub struct OneSolution {
+    /// A problem or a source file [default: the problem you stand in]
+    target: Option<String>,
+    #[command(flatten)]
+    build: LocalBuild,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl OneSolution {
+    pub fn apply(self, request: &mut Request, output: &mut Output) {
+        self.judging.apply(self.target, request);
+        self.build.apply(request);
+        output.format = Format::Product;
+    }
+}
+
 // What helps to find a bug.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Debugging")]

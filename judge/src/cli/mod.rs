@@ -5,5 +5,6 @@ mod completions;
 mod entry;
 mod exit;
 mod flags;
+mod parse;
 
 pub use entry::main;

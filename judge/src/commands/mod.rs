@@ -3,6 +3,8 @@
 mod add;
 mod bundle;
 mod cases;
+mod debug;
+mod exec;
 mod list_cases;
 mod listen;
 mod overview;
@@ -15,6 +17,8 @@ mod watch;
 
 pub use add::add;
 pub use bundle::{BundleOptions, bundle};
+pub use debug::debug;
+pub use exec::{build, exec};
 pub use list_cases::list_cases;
 pub use listen::listen;
 pub use overview::{clean, doctor, list};

@@ -7,8 +7,20 @@ use anyhow::Result;
 use crate::load::{TargetKind, visible_entries};
 use crate::model::{Events, RunKind, usage};
 use crate::pipeline::{Pipeline, Prepared, Request};
+use crate::sys::shell;
+use crate::sys::terminal::has_unread_input;
 
 pub fn run(output_folder: Option<PathBuf>, request: &Request, events: &Events) -> Result<()> {
+    let outcome = judge_all(output_folder, request, events);
+    if has_unread_input() {
+        let command = shell::join(["judge", "exec"].into_iter().chain(request.target()));
+        events
+            .warn(&format!("the input on stdin was not read; `{command}` runs the solution on it"));
+    }
+    outcome
+}
+
+fn judge_all(output_folder: Option<PathBuf>, request: &Request, events: &Events) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
     let problems = pipeline.prepare_all()?;
     for prepared in &problems {

@@ -59,13 +59,7 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
         _ => None,
     };
     let reference = reference.map(|solution| Task::new(problem, &solution, by_answer));
-    let stored = match (&request.cases[..], &task.setup.cases[..]) {
-        ([], _) => None,
-        (_, [case]) => Some(case),
-        ([name, ..], many) => {
-            return Err(usage!("`{name}` matches {} cases; name one", many.len()));
-        }
-    };
+    let stored = pipeline.named_case(&task)?;
     let mut folder = save.as_deref().map(CaseFolder::open_alone).transpose()?;
 
     let stress = Stress {

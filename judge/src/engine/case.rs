@@ -151,9 +151,7 @@ impl<'a> Worker<'a> {
 
     /// Calls a TopCoder class. Its output is the value that it returned, in TopCoder's notation.
     fn call_method(&mut self, texts: &Texts<'_>, signature: &Signature) -> Result<Run> {
-        let read = |text: &str| topcoder::read_arguments(text, &signature.parameters);
-        let arguments = read_notation(&texts.case.input, &texts.input, read)?;
-        let input = Content::Bytes(topcoder::to_driver(&arguments).into_bytes().into());
+        let input = driver_input(texts, signature)?;
         let mut run = self.run(texts, &input, true, [None, Some(RESULT_FILE)])?;
         if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
             let returned = String::from_utf8_lossy(&run.output.head(u64::MAX)?).into_owned();
@@ -264,6 +262,13 @@ fn measure<'a>(
 ) -> Measurements<'a> {
     let (limits, language) = (&programs.task.setup.limits, &programs.solution.artifact.language);
     Measurements { run, written, output_limit, limits, language }
+}
+
+/// A class's arguments, as its driver reads them.
+pub fn driver_input(texts: &Texts<'_>, signature: &Signature) -> Result<Content> {
+    let read = |text: &str| topcoder::read_arguments(text, &signature.parameters);
+    let arguments = read_notation(&texts.case.input, &texts.input, read)?;
+    Ok(Content::Bytes(topcoder::to_driver(&arguments).into_bytes().into()))
 }
 
 fn read_notation<T>(data: &Data, content: &Content, read: impl Fn(&str) -> Result<T>) -> Result<T> {

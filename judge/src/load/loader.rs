@@ -21,6 +21,7 @@ pub struct Loader {
     pub cache: Cache,
     /// What else the user may have meant to type: the commands.
     pub other_words: fn() -> Vec<String>,
+    pub finds_cases: bool,
     flags: Settings,
     user: Settings,
     /// From `--tests`.
@@ -46,6 +47,7 @@ impl Loader {
                 settings,
                 cache,
                 other_words: Vec::new,
+                finds_cases: true,
                 flags,
                 user,
                 tests,
@@ -160,6 +162,9 @@ impl Loader {
         problem: &mut Problem,
         find_own: impl Fn(&mut Problem) -> Result<()>,
     ) -> Result<()> {
+        if !self.finds_cases {
+            return Ok(());
+        }
         let Some(tests) = &self.tests else { return find_own(problem) };
         if self.tests_packages.is_empty() {
             (problem.tests, problem.cases) =

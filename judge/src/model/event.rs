@@ -1,6 +1,7 @@
 //! All that a user can see. These types are the `--events` format: fields may be added, never
 //! changed. docs/events.md explains each.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,6 +92,19 @@ pub enum Event<'a> {
     Machine(&'a Machine),
     Saved {
         file: &'a Path,
+    },
+    /// What `build` has made, with the variables that let a debugger stop at a sanitizer's finding.
+    Executable {
+        command: &'a [String],
+        environment: &'a BTreeMap<String, String>,
+        language: &'a str,
+    },
+    /// A program takes the terminal over, until it has `Exited`.
+    Attached {
+        reads_terminal: bool,
+    },
+    Exited {
+        exit_code: i32,
     },
     /// What the command was asked to make, such as an input or a bundle.
     #[serde(skip)]

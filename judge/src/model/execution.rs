@@ -59,7 +59,6 @@ impl Execution {
 
 impl Ending {
     /// The code for the judge to exit with in the program's place.
-    #[allow(dead_code)]
     pub fn exit_code(&self) -> i32 {
         match *self {
             Self::Exited(code) | Self::Crashed(Crash { exit_code: code, .. }) => code,

@@ -11,7 +11,7 @@ use crate::engine::{Keep, Mode, Setup, Task};
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::count;
 use crate::model::{
-    CaseResult, Derivation, Omission, Problem, Program, Solution, UsageError, usage,
+    Case, CaseResult, Derivation, Omission, Problem, Program, Solution, UsageError, usage,
 };
 
 /// About what sanitizers and the lack of optimisation cost.
@@ -110,6 +110,15 @@ impl Pipeline<'_> {
         let settings =
             if kind == TargetKind::Batch { &self.request.settings } else { &self.loader.settings };
         settings.debug == Some(true)
+    }
+
+    /// For the commands that take one `--case`, or none.
+    pub fn named_case<'a>(&self, task: &'a Task) -> Result<Option<&'a Case>> {
+        match (&self.request.cases[..], &task.setup.cases[..]) {
+            ([], _) => Ok(None),
+            (_, [case]) => Ok(Some(case)),
+            ([name, ..], many) => Err(usage!("`{name}` matches {} cases; name one", many.len())),
+        }
     }
 
     /// A package may be in any number of languages, and the user need not have them all.

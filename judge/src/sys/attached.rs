@@ -11,7 +11,6 @@ use crate::model::Ending;
 
 /// Runs on this terminal's streams, with the plan's variables on top of the user's. Only the stack
 /// is limited, nothing is isolated, and Ctrl-C is left to the program.
-#[allow(dead_code)]
 pub fn run_attached(plan: &Plan, stdin: Option<File>) -> Result<Ending> {
     let mut command = Command::new(&plan.command[0]);
     command.args(&plan.command[1..]).envs(&plan.environment);

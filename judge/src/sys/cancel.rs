@@ -34,7 +34,6 @@ impl Cancel {
         }
     }
 
-    #[allow(dead_code)]
     pub fn is_cancelled(&self) -> bool {
         self.state().cancelled || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }

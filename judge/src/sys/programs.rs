@@ -5,6 +5,10 @@ use std::env;
 use std::path::{self, PathBuf};
 
 use super::os::programs as os;
+/// Those for native programs, the preferred one first.
+pub const DEBUGGERS: [&str; 2] =
+    if cfg!(target_os = "macos") { ["lldb", "gdb"] } else { ["gdb", "lldb"] };
+
 /// The name for a compiler's product.
 pub use os::EXECUTABLE;
 /// TOML that overrides keys of the built-in languages.

@@ -1,6 +1,6 @@
 //! What goes to stderr: notes, warnings and errors.
 
-use std::io::{IsTerminal, stderr};
+use std::io::{IsTerminal, stderr, stdin};
 
 use anyhow::Result;
 use colored::Colorize;
@@ -36,7 +36,11 @@ impl Report for Messages {
                 folder.display()
             )),
             _ if self.verbosity == Verbosity::Quiet => {}
-            Event::Note { text } => note(&visible(text)),
+            Event::Note { text } => note(&visible(with_short_paths(text))),
+            // Or the user would wait for the build while the program waits for them.
+            Event::Attached { reads_terminal: true } if stdin().is_terminal() => {
+                note(&"running; type the input".dimmed().to_string())
+            }
             Event::Retried { case } => note(&retried(case)),
             Event::RunStarted { kind: RunKind::Batch, .. } if stderr().is_terminal() => {
                 note("if this is interrupted, the same command goes on where it stopped")

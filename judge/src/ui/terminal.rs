@@ -15,6 +15,7 @@ use super::verify::Grid;
 use super::{details, overview, stress};
 use crate::model::text::{count, visible_line};
 use crate::model::{Event, Judgement, RunKind, Verdict};
+use crate::sys::shell;
 
 pub struct Terminal {
     verbosity: Verbosity,
@@ -118,6 +119,11 @@ impl Report for Terminal {
     fn show(&mut self, event: Event<'_>) -> Result<()> {
         match (event, self.lines(event)) {
             (Event::Output(bytes), _) => console::print(bytes),
+            // A path alone is not quoted, so that `$(judge build)` is that path.
+            (Event::Executable { command: [path], .. }, _) => console::print(&format!("{path}\n")),
+            (Event::Executable { command, .. }, _) => {
+                console::print(&(shell::join(command.iter().map(String::as_str)) + "\n"))
+            }
             (_, lines) if lines.is_empty() => Ok(()),
             (_, lines) if self.on_stderr => {
                 lines.iter().for_each(|line| console::note(line.trim_end()));

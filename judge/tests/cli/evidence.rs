@@ -50,7 +50,10 @@ fn the_wrong_test_of_many_is_named_by_shape_by_a_spec_or_by_the_checker() {
 
     dir.script("sol", "echo 1; echo 0").case("1", "1\n5\n2\n6\n7\n0\n", "1\n2\n");
     assert_eq!(evidence(dir.judge("./sol --json"))["test"], Value::Null);
-    dir.file("input.spec", "repeat until 0:\n    n in 1..9\n    repeat n:\n        a in 1..9\n");
+    dir.file(
+        "input.spec",
+        "repeat 1..9:\n    n in 1..9\n    repeat n:\n        a in 1..9\n\"0\"\n",
+    );
     let test = json!({"number": 2, "of": 2, "line": 3, "input": "2\n6\n7"});
     assert_eq!(evidence(dir.judge("./sol --json"))["test"], test);
 }

@@ -21,6 +21,7 @@ mod diagnostics;
 mod editors;
 mod events;
 mod evidence;
+mod exec;
 mod icpc;
 mod interaction;
 mod isolation;

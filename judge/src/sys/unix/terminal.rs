@@ -10,6 +10,14 @@ pub fn width() -> Option<usize> {
     (size.ws_col > 0).then_some(size.ws_col.into())
 }
 
+/// Whether stdin is a pipe that holds something, or a file that nobody has begun to read.
+pub fn has_unread_input() -> bool {
+    let stdin = rustix::stdio::stdin();
+    !rustix::termios::isatty(stdin)
+        && !rustix::fs::tell(stdin).is_ok_and(|position| position > 0)
+        && rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}
+
 /// `handler` may only use atomics and [`exit_now`].
 pub fn on_interrupt(handler: fn()) -> io::Result<()> {
     // SAFETY: the handler keeps to calls that are safe in a signal handler.

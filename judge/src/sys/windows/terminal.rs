@@ -2,13 +2,16 @@
 
 use std::io;
 pub use std::process::exit as exit_now;
+use std::ptr::null_mut;
 use std::sync::OnceLock;
 
+use windows_sys::Win32::Storage::FileSystem::GetFileSizeEx;
 use windows_sys::Win32::System::Console::{
     CONSOLE_SCREEN_BUFFER_INFO, CTRL_BREAK_EVENT, CTRL_C_EVENT, ENABLE_PROCESSED_OUTPUT,
     ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, GetConsoleScreenBufferInfo,
-    STD_ERROR_HANDLE, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetConsoleMode,
+    STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetConsoleMode,
 };
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 
 use super::call::{check, stream};
 
@@ -18,6 +21,18 @@ pub fn width() -> Option<usize> {
     // SAFETY: the pointer is to a live value of the type that the call fills in.
     check(unsafe { GetConsoleScreenBufferInfo(stream(STD_OUTPUT_HANDLE), &mut screen) }).ok()?;
     usize::try_from(screen.srWindow.Right - screen.srWindow.Left + 1).ok()
+}
+
+/// Whether stdin is a pipe that holds something, or a file that does.
+pub fn has_unread_input() -> bool {
+    let (stdin, mut waiting, mut size) = (stream(STD_INPUT_HANDLE), 0, 0);
+    // SAFETY: the pointers are to live integers, or null where that is allowed. Each call fails on
+    // the other kind of handle, and leaves its integer alone.
+    unsafe {
+        PeekNamedPipe(stdin, null_mut(), 0, null_mut(), &mut waiting, null_mut());
+        GetFileSizeEx(stdin, &mut size);
+    }
+    waiting > 0 || size > 0
 }
 
 /// Asks the console to obey escape sequences, which the old one does not by itself. False if it

@@ -1,0 +1,51 @@
+//! Tells a command from a target of the same name.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::Parser;
+
+use super::commands::{Cli, Command, command_names, empty_request};
+use super::flags::Output;
+use crate::load::Target;
+
+/// These words named a problem or a file before they were commands, and still do where there is one.
+const LATER_COMMANDS: [&str; 3] = ["exec", "debug", "build"];
+
+pub fn parse(mut arguments: Vec<OsString>) -> Cli {
+    let as_run = [&arguments[..1], &["run".into()], &arguments[1..]].concat();
+    let is_later = |word: &OsString| LATER_COMMANDS.iter().any(|later| word == later);
+    if arguments.iter().any(is_later) && names_a_target(&as_run) {
+        return Cli::parse_from(as_run);
+    }
+    let cli = Cli::parse_from(&arguments);
+    // In `judge -j 1 verify`, the flag makes clap take the command for a target.
+    let misplaced = cli.run.targets.first().filter(|word| command_names().contains(word));
+    let Some(index) =
+        misplaced.and_then(|word| arguments.iter().position(|argument| argument == &**word))
+    else {
+        return cli;
+    };
+    arguments[1..=index].rotate_right(1);
+    Cli::parse_from(arguments)
+}
+
+/// Whether the first target is the name of a later command, and there is such a thing to judge.
+/// A folder that is merely called `build` is none.
+fn names_a_target(as_run: &[OsString]) -> bool {
+    let Ok(Cli { command: Some(Command::Run(run)), .. }) = Cli::try_parse_from(as_run) else {
+        return false;
+    };
+    let Some(word) = run.targets.first().filter(|word| LATER_COMMANDS.contains(&word.as_str()))
+    else {
+        return false;
+    };
+    let mut request = empty_request();
+    run.series.apply(&mut request, &mut Output::default());
+    let targets = request.loader().and_then(|loader| loader.targets(std::slice::from_ref(word)));
+    let is_real = |target: Target| {
+        !Path::new(word).is_dir()
+            || (!target.problem.cases.is_empty() && !target.solutions.is_empty())
+    };
+    targets.into_iter().flatten().flatten().any(is_real)
+}

@@ -1,0 +1,74 @@
+//! `judge exec` and `judge build`.
+
+use anyhow::Result;
+
+use crate::build::CompileError;
+use crate::engine::{Launch, Task};
+use crate::model::{Ending, Event, Events, Verdict, usage};
+use crate::pipeline::{Pipeline, Request};
+use crate::sys::{Isolation, run_attached};
+
+pub fn build(request: &Request, events: &Events) -> Result<()> {
+    let pipeline = open(request, events)?;
+    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let Some(launch) = launch(&pipeline, &task)? else { return Ok(()) };
+    let (command, environment) = (&launch.plan.command, &launch.environment_for_debugger());
+    events.send(Event::Executable { command, environment, language: &launch.artifact.language.id })
+}
+
+pub fn exec(request: &Request, events: &Events) -> Result<()> {
+    let pipeline = open(request, events)?;
+    let task = unisolated_task(&pipeline)?;
+    let Some(mut launch) = launch(&pipeline, &task)? else { return Ok(()) };
+    match pipeline.named_case(&task)? {
+        Some(case) => launch.feed(&task, case)?,
+        None if launch.artifact.signature.is_some() => {
+            return Err(usage!("a class has no input of its own; choose one with --case"));
+        }
+        None => {}
+    }
+    events.send(Event::Attached { reads_terminal: launch.input.is_none() })?;
+    let ending = run_attached(&launch.plan, launch.stdin()?)?;
+    launch.written().map_or(Ok(()), |output| events.send(Event::Output(&output)))?;
+    if matches!(ending, Ending::Crashed(_)) {
+        events.note(&ending.to_string());
+    }
+    events.send(Event::Exited { exit_code: ending.exit_code() })
+}
+
+/// Whatever is wrong with the cases is no obstacle unless one is wanted.
+fn open<'a>(request: &'a Request, events: &Events) -> Result<Pipeline<'a>> {
+    let mut pipeline = Pipeline::open(request, events)?;
+    pipeline.loader.finds_cases = !request.cases.is_empty();
+    Ok(pipeline)
+}
+
+/// The one solution, if it may run with the user's own rights.
+pub fn unisolated_task(pipeline: &Pipeline<'_>) -> Result<Task> {
+    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let reason = match pipeline.engine.builder.isolation {
+        Isolation::Required => "isolation is required",
+        Isolation::Auto if !task.solution.program.trust.is_trusted() => "it is not your own code",
+        _ => return Ok(task),
+    };
+    let name = &task.solution.name;
+    Err(usage!("{name} would run without isolation, and {reason}; `--isolation off` allows it"))
+}
+
+/// `None` after a compile error, which is reported as a result.
+pub fn launch(pipeline: &Pipeline<'_>, task: &Task) -> Result<Option<Launch>> {
+    let events = &pipeline.engine.events;
+    match Launch::new(&pipeline.engine, task).map_err(anyhow::Error::downcast) {
+        Ok(launch) => {
+            if pipeline.request.verbose && !launch.artifact.warnings.is_empty() {
+                events.note(launch.artifact.warnings.trim_end());
+            }
+            Ok(Some(launch))
+        }
+        Err(Ok(CompileError(message))) => {
+            let result = &task.on([]).unjudged(Verdict::CompileError, message);
+            events.send(Event::Result { result, again: None }).map(|()| None)
+        }
+        Err(Err(error)) => Err(error),
+    }
+}
