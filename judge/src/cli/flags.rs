@@ -18,7 +18,7 @@ use crate::ui::{FILE_REPORTS, FileReport, Format};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Judging {
-    /// Take the cases from this folder or zip
+    /// Take the cases from this folder, zip or package, or only this one input
     #[arg(short = 'd', long, value_name = "PATH")]
     tests: Option<PathBuf>,
     /// CPU time for each case: 2, 1.5s or 500ms [default: 2]
@@ -37,7 +37,7 @@ pub struct Judging {
     #[arg(long, value_name = "PATH")]
     interactor: Option<String>,
     /// How a checker or an interactor is called [default: testlib]
-    #[arg(long, value_parser = one_of::<Protocol>(&["testlib", "kattis"]))]
+    #[arg(long, value_parser = one_of::<Protocol>(&["testlib", "kattis", "cph"]))]
     protocol: Option<Typed<Protocol>>,
     /// The file that the solution reads instead of stdin
     #[arg(long, value_name = "NAME", value_parser = Problem::stream_file_name)]

@@ -187,12 +187,13 @@ fn spool(stream: impl Read) -> Result<Content> {
     Ok(Content::of_file(file)?)
 }
 
-/// Beside the sources of several problems, a case is told by the name of its own.
+/// Among the files of several problems, a case is told by the name of its own.
 fn usual_stem(problem: &Problem) -> &str {
     let name = problem.name.to_lowercase();
-    let by_name = problem.tests.real_path().ok() == problem.folder.real_path().ok()
-        && problem.cases.iter().all(|case| case.name.to_lowercase().starts_with(&name));
-    if by_name && !problem.cases.is_empty() { &problem.name } else { "test" }
+    let mut files = problem.cases.iter().filter(|case| case.input.path().is_some()).peekable();
+    let by_name =
+        files.peek().is_some() && files.all(|case| case.name.to_lowercase().starts_with(&name));
+    if by_name { &problem.name } else { "test" }
 }
 
 /// What `solution` prints for `case`, or how it failed. It gets the jury's limits, because a brute

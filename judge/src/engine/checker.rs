@@ -90,7 +90,7 @@ fn ask(
     let (call, runner) = Call::prepare("checker", protocol, texts, checker)?;
     let stdin = match protocol {
         Protocol::Kattis => Some(feed::stdin(output, true, runner)?),
-        Protocol::Testlib => {
+        Protocol::Testlib | Protocol::Cph => {
             feed::file(output, true, &call.folder.join("case.out")).map(|()| None)?
         }
     };
@@ -126,11 +126,12 @@ impl Call {
             feed::file(text, rules.verbatim, &folder.join(name))?;
         }
         // In each protocol, checkers and interactors take the same.
-        let names = match protocol {
-            Protocol::Testlib => ["case.in", "case.out", "case.ans"],
+        let names: &[&str] = match protocol {
+            Protocol::Testlib => &["case.in", "case.out", "case.ans"],
+            Protocol::Cph => &["case.in", "case.out"],
             Protocol::Kattis => {
                 fs::create_dir_all(folder.join("feedback"))?;
-                ["case.in", "case.ans", "feedback/"]
+                &["case.in", "case.ans", "feedback/"]
             }
         };
         let paths = names.iter().map(|name| folder.join(name).display().to_string());
@@ -144,7 +145,7 @@ impl Call {
     /// Its opinion, with the score and the further pass that the feedback folder may hold.
     pub fn feedback(&self, run: &Execution, printed: &str) -> Result<Feedback> {
         let feedback = self.opinion(run, printed);
-        if self.protocol == Protocol::Testlib || feedback.opinion == Opinion::Broken {
+        if self.protocol != Protocol::Kattis || feedback.opinion == Opinion::Broken {
             return Ok(feedback);
         }
         let next_pass = self.feedback_file("nextpass.in");

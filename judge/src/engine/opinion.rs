@@ -7,9 +7,9 @@ use crate::model::{Claim, Ending, Execution, Protocol};
 /// `said` is its message, from wherever its protocol puts that.
 pub fn read(role: &str, protocol: Protocol, run: &Execution, said: Option<&str>) -> Feedback {
     use Ending::Exited;
-    use Protocol::{Kattis, Testlib};
+    use Protocol::{Cph, Kattis, Testlib};
     let said = said.map(|text| excerpt(text, 4, 3, 300));
-    if let (Testlib, Exited(code)) = (protocol, run.ending) {
+    if let (Testlib | Cph, Exited(code)) = (protocol, run.ending) {
         if let Some((opinion, claim)) = partial_result(code, &run.stderr) {
             return Feedback { claim, ..Feedback::new(opinion, said) };
         }
@@ -19,9 +19,13 @@ pub fn read(role: &str, protocol: Protocol, run: &Execution, said: Option<&str>)
     }
     let opinion = match (protocol, run.ending) {
         // A crash exits with these too, and is no verdict.
-        (Testlib, Exited(code @ (1 | 2))) if has_crashed(code, &run.stderr) => Opinion::Broken,
-        (Testlib, Exited(0)) | (Kattis, Exited(42)) => return Feedback::new(Opinion::Right, said),
-        (Testlib, Exited(1)) | (Kattis, Exited(43)) => Opinion::Wrong,
+        (Testlib | Cph, Exited(code @ (1 | 2))) if has_crashed(code, &run.stderr) => {
+            Opinion::Broken
+        }
+        (Testlib | Cph, Exited(0)) | (Kattis, Exited(42)) => {
+            return Feedback::new(Opinion::Right, said);
+        }
+        (Testlib, Exited(1)) | (Cph, Exited(_)) | (Kattis, Exited(43)) => Opinion::Wrong,
         (Testlib, Exited(2 | 4 | 8)) => Opinion::WrongLayout,
         _ => Opinion::Broken,
     };

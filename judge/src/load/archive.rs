@@ -1,14 +1,15 @@
 //! Unpacks a zip into the cache, trusting nothing in it.
 
 use std::collections::HashSet;
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
-use super::files::visible_entries;
+use super::files::{is_reserved_on_windows, visible_entries};
 use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
 use crate::model::text::{size, visible_line};
@@ -45,6 +46,12 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
         let stays_inside =
             name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(stays_inside, "{} would land outside its folder", shown(&name));
+        let is_reserved = |part: Component<'_>| matches!(part, Component::Normal(part) if is_reserved_on_windows(&part.to_string_lossy()));
+        ensure!(
+            env::consts::OS != "windows" || !name.components().any(is_reserved),
+            "Windows allows no file called {}; rename it in the zip",
+            shown(&name)
+        );
         total = total.saturating_add(entry.size());
         ensure!(
             total <= MOST_BYTES,
@@ -54,6 +61,13 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
         );
 
         let is_wanted = !entry.is_dir() && !name.iter().any(|part| part == "__MACOSX");
+        let is_readable =
+            matches!(entry.compression(), CompressionMethod::Stored | CompressionMethod::Deflated);
+        ensure!(
+            !is_wanted || (is_readable && !entry.encrypted()),
+            "{} is encrypted, or compressed with something other than Deflate; unzip it yourself, and name the folder",
+            shown(&name)
+        );
         names.extend(is_wanted.then_some((entry.is_symlink(), index, name)));
     }
 

@@ -19,7 +19,22 @@ pub fn is_litter(name: &OsStr) -> bool {
 
 /// Letter case and the choice of `-` or `_` do not matter.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase().replace('_', "-") == b.to_lowercase().replace('_', "-")
+    name_key(a) == name_key(b)
+}
+
+/// Equal for all that are the [`same_name`].
+pub fn name_key(name: &str) -> String {
+    name.to_lowercase().replace('_', "-")
+}
+
+/// Whether Windows takes the name for a device, as it does `con` and `aux.in`, or refuses it.
+pub fn is_reserved_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem)
+        || port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number))
+        || name.contains(['<', '>', ':', '"', '|', '?', '*'])
+        || name.ends_with(['.', ' '])
 }
 
 /// Whether `name` is `wanted` as people save it: in any letter case, with the `.txt` that Notepad
@@ -45,6 +60,11 @@ pub fn spellings(path: &Path) -> Vec<PathBuf> {
 pub fn as_saved(path: &Path) -> PathBuf {
     let other = || spellings(path).into_iter().next();
     path.symlink_metadata().err().and_then(|_| other()).unwrap_or_else(|| path.into())
+}
+
+/// Whether `folder` holds a `problem.toml`, and so is one problem's.
+pub fn has_settings(folder: &Path) -> bool {
+    as_saved(&folder.join("problem.toml")).exists()
 }
 
 /// What a folder holds, in natural order and without litter. A missing folder holds nothing.

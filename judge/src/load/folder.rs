@@ -1,49 +1,61 @@
 //! Our own format: a folder whose files are known by their names.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::files::stem;
+use super::files::{as_saved, stem};
 use super::program::{program, solution, sources};
-use super::{CheckerChoice, Settings, roles};
-use crate::model::{Expectation, InputSources, Problem, Solution, Trust, Validator, Verdict};
+use super::roles;
+use crate::model::{Expectation, InputSources, Problem, Solution, Validator, Verdict};
 use crate::sys::files::RealPath;
 
 const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
 
-/// A problem with `settings`, the programs that `folder` holds for it, and no cases yet.
-/// `lone` are solutions that stand outside the folder.
-pub fn load(
-    name: &str,
-    folder: &Path,
-    lone: &[PathBuf],
-    mut settings: Settings,
-) -> Result<Problem> {
-    let mut problem = Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
-    let role = |problem: &Problem, role| roles::beside(problem, role, "rename one");
-    if settings.checker.is_none() {
-        settings.checker = role(&problem, "checker")?.map(CheckerChoice::Program);
-    }
-    if settings.interactor.is_none() {
-        settings.interactor = role(&problem, "interactor")?;
-    }
-    settings.apply_to(&mut problem)?;
+/// Whose a `checker.*` or an `interactor.*` in a problem's folder is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beside {
+    Own,
+    /// It may belong to any of the solutions there.
+    Unclear,
+    Unrelated,
+}
 
-    let tool = |name| role(&problem, name)?.map(|path| program(&problem, &path)).transpose();
+/// For a `source` in a folder that has no `problem.toml`.
+pub fn claim_beside(problem: &Problem, source: &Path) -> Result<Beside> {
+    let is_jury =
+        ["checker", "interactor"].iter().any(|role| stem(source).eq_ignore_ascii_case(role));
+    if is_jury || !source.is_file() {
+        return Ok(Beside::Unrelated);
+    }
+    let all = sources(problem, &problem.folder)?;
+    let solutions = all.iter().filter(|path| !has_role(path)).map(|path| stem(path).to_lowercase());
+    Ok(if is_main(source) || HashSet::<_>::from_iter(solutions).len() <= 1 {
+        Beside::Own
+    } else {
+        Beside::Unclear
+    })
+}
+
+/// Adds the programs that the problem's folder holds, once its checker and interactor are set.
+/// `lone` are solutions that stand outside the folder.
+pub fn add_programs(problem: &mut Problem, lone: &[PathBuf]) -> Result<()> {
+    let folder = &problem.folder.clone();
+    let role = |problem: &Problem, role| roles::beside(problem, role, "rename one");
+    let tool = |name| role(problem, name)?.map(|path| program(problem, &path)).transpose();
     let validator = tool("validator")?.map(|program| Validator { program, valid_exit_code: 0 });
     problem.inputs = InputSources {
         generator: tool("gen")?,
         validators: Vec::from_iter(validator),
-        spec: Some(folder.join("input.spec")).filter(|path| path.exists()),
+        spec: Some(as_saved(&folder.join("input.spec"))).filter(|path| path.exists()),
     };
 
     let jury: Vec<PathBuf> =
         problem.rules.jury().iter().flat_map(|program| program.path.real_path()).collect();
-    let mut accepted = sources(&problem, folder)?;
-    accepted.retain(|path| {
-        !ROLES.contains(&stem(path)) && !path.real_path().is_ok_and(|path| jury.contains(&path))
-    });
+    let mut accepted = sources(problem, folder)?;
+    accepted
+        .retain(|path| !has_role(path) && !path.real_path().is_ok_and(|path| jury.contains(&path)));
     accepted.extend_from_slice(lone);
     accepted.sort_by_key(|path| {
         let id = problem.languages.of(path).map(|language| &language.id);
@@ -51,18 +63,16 @@ pub fn load(
         (!is_main(path) && !lone.contains(path), preference)
     });
     for path in accepted {
-        problem.solutions.push(solution(&problem, &path)?);
+        problem.solutions.push(solution(problem, &path)?);
     }
-    if let Some(path) = role(&problem, "brute")? {
+    if let Some(path) = role(problem, "brute")? {
         let expectation = Expectation::RightOrTooSlow;
-        problem.solutions.push(Solution { expectation, ..solution(&problem, &path)? });
+        problem.solutions.push(Solution { expectation, ..solution(problem, &path)? });
     }
-    for path in sources(&problem, &folder.join("wrong"))? {
-        problem
-            .solutions
-            .push(Solution { expectation: label(&path), ..solution(&problem, &path)? });
+    for path in sources(problem, &as_saved(&folder.join("wrong")))? {
+        problem.solutions.push(Solution { expectation: label(&path), ..solution(problem, &path)? });
     }
-    Ok(problem)
+    Ok(())
 }
 
 /// What `judge PROBLEM` runs: `main.*` in the preferred language, or else every accepted solution.
@@ -73,7 +83,11 @@ pub fn main_solutions(problem: &Problem) -> Vec<Solution> {
     accepted.take(if has_main { 1 } else { usize::MAX }).cloned().collect()
 }
 
-fn is_main(path: &Path) -> bool {
+fn has_role(path: &Path) -> bool {
+    ROLES.iter().any(|role| stem(path).eq_ignore_ascii_case(role))
+}
+
+pub fn is_main(path: &Path) -> bool {
     stem(path).eq_ignore_ascii_case("main")
 }
 

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::cases::{discover, nearby};
-use super::files::{parent, shorten, stem, visible_entries};
+use super::files::{has_settings, parent, shorten, stem, visible_entries};
+use super::folder::Beside;
+use super::layers::{Layers, shared_settings};
 use super::package::Package;
-use super::{Settings, Workspace, contest, folder, formats};
+use super::tools::Stored;
+use super::{Settings, Workspace, contest, folder, formats, program, tools};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::{Languages, OrUsage, Problem, Trust};
 use crate::sys::files::RealPath;
@@ -28,6 +31,8 @@ pub struct Loader {
     pub(super) tests: Option<PathBuf>,
     /// The packages there.
     tests_packages: Vec<Package>,
+    /// What it holds, if it is another tool's file.
+    tests_file: Option<Stored>,
 }
 
 impl Loader {
@@ -40,7 +45,9 @@ impl Loader {
             let settings = Settings::merge(&[&flags, &here, &root, &user])?;
             let cache = Cache::open(settings.cache_limit.unwrap_or(DEFAULT_LIMIT))?;
             let found = tests.as_ref().map(|tests| contest::below(tests, &cache));
+            let stored = tests.as_ref().map(|tests| tools::in_file(tests, &cache));
             Ok(Self {
+                tests_file: stored.transpose()?.flatten(),
                 tests_packages: found.transpose()?.unwrap_or_default(),
                 languages: settings.languages()?,
                 workspace,
@@ -78,7 +85,7 @@ impl Loader {
             if let Some(timing) = &mut problem.timing {
                 timing.cases = Some(std::mem::take(&mut problem.cases));
             }
-            self.add_cases(&mut problem, |_| Ok(()))?;
+            self.add_given_cases(&mut problem, self.tests_file.clone().unwrap_or_default())?;
             problem.cases.iter_mut().for_each(|case| case.rules = rules.clone());
             (problem.rules.grading, problem.recipe) = (None, None);
         }
@@ -101,26 +108,23 @@ impl Loader {
     /// The problem of a folder that is in no workspace.
     pub(super) fn in_folder(&self, path: &Path) -> Result<Problem> {
         let name = path.real_path()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut problem = folder::load(&name, path, &[], self.settings_in(path)?)?;
-        self.add_cases(&mut problem, |problem| nearby::find(problem, &self.cache))?;
-        Ok(problem)
+        self.own(None, &name, path, Sources::Folder(&[]), |problem, has_stored| {
+            nearby::find(problem, None, has_stored, &self.cache)
+        })
     }
 
     /// The problem of a source that is in no problem's folder.
     fn loose(&self, source: &Path) -> Result<Problem> {
-        let (name, folder) = (stem(source), parent(source));
-        let settings = self.settings_in(folder)?;
-        // A `checker.cpp` in a folder of many solutions may belong to any of them.
-        let mut problem = if folder.join("problem.toml").exists() {
-            folder::load(name, folder, &[], settings)?
-        } else {
-            let mut problem =
-                Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
-            settings.apply_to(&mut problem)?;
-            problem
-        };
-        self.add_cases(&mut problem, |problem| nearby::find(problem, &self.cache))?;
-        Ok(problem)
+        let (folder, is_alone) = (parent(source), has_settings(parent(source)));
+        self.own(
+            None,
+            stem(source),
+            folder,
+            Sources::Loose { source, is_alone },
+            |problem, has_stored| {
+                nearby::find(problem, Some(source).filter(|_| !is_alone), has_stored, &self.cache)
+            },
+        )
     }
 
     /// The problem of a workspace among whose sources or cases `path` is.
@@ -135,67 +139,105 @@ impl Loader {
     }
 
     pub(super) fn named(&self, workspace: &Workspace, name: &str) -> Result<Problem> {
-        let folder = shorten(&workspace.problems().join(name));
         let is_lone = |path: &PathBuf| stem(path) == name && self.languages.of(path).is_some();
         let lone: Vec<PathBuf> =
             visible_entries(&shorten(&workspace.problems()))?.into_iter().filter(is_lone).collect();
-        let mut problem =
-            folder::load(name, &folder, &lone, self.settings_for(&folder, Some(workspace))?)?;
+        self.named_with(workspace, name, &lone)
+    }
+
+    /// `lone` are its solutions in `problems/` itself.
+    pub(super) fn named_with(
+        &self,
+        workspace: &Workspace,
+        name: &str,
+        lone: &[PathBuf],
+    ) -> Result<Problem> {
+        let folder = shorten(&workspace.problems().join(name));
+        let find = |problem: &mut Problem, has_stored| {
+            let tests = shorten(&workspace.tests(name));
+            if tests.exists() {
+                problem.cases = discover(&tests, problem, &self.cache)?;
+            } else if name.contains('/') {
+                nearby::find(problem, None, has_stored, &self.cache)?;
+            }
+            if tests.exists() || problem.cases.is_empty() {
+                problem.tests = tests;
+            }
+            Ok(())
+        };
+        let mut problem = self.own(Some(workspace), name, &folder, Sources::Folder(lone), find)?;
         // The same names from any folder and on any machine, so that results can be merged.
         for solution in &mut problem.solutions {
             let path = std::path::absolute(&solution.program.path)?;
             solution.name =
                 path.strip_prefix(&workspace.root).unwrap_or(&path).display().to_string();
         }
-        self.add_cases(&mut problem, |problem| {
-            problem.tests = shorten(&workspace.tests(name));
-            if problem.tests.exists() {
-                problem.cases = discover(&problem.tests.clone(), problem, &self.cache)?;
-            }
-            Ok(())
-        })?;
         Ok(problem)
     }
 
-    fn add_cases(
+    /// A problem of the user's own. `find_cases` is told whether another tool's file has some.
+    fn own(
         &self,
-        problem: &mut Problem,
-        find_own: impl Fn(&mut Problem) -> Result<()>,
-    ) -> Result<()> {
+        workspace: Option<&Workspace>,
+        name: &str,
+        folder: &Path,
+        sources: Sources<'_>,
+        find_cases: impl FnOnce(&mut Problem, bool) -> Result<()>,
+    ) -> Result<Problem> {
+        let around = Workspace::around(folder);
+        let workspace = workspace.or(around.as_ref()).or(self.workspace.as_ref());
+        let layers = Layers::read(&self.flags, folder, workspace, &self.user)?;
+        let mut problem =
+            Problem::new(name, folder.into(), Trust::Trusted, layers.merged()?.languages()?);
+        let (lone, mains) = match sources {
+            Sources::Loose { source, is_alone } => {
+                (is_alone.then_some(&[][..]), vec![source.into()])
+            }
+            Sources::Folder(lone) => {
+                let inside = program::sources(&problem, folder)?.into_iter();
+                (
+                    Some(lone),
+                    inside.filter(|path| folder::is_main(path)).chain(lone.to_vec()).collect(),
+                )
+            }
+        };
+        let of_source =
+            || mains.iter().find_map(|main| tools::of_source(main, &self.cache).transpose());
+        let mut stored =
+            self.tests_file.clone().map(Ok).or_else(of_source).transpose()?.unwrap_or_default();
+        let beside = match sources {
+            Sources::Loose { source, is_alone: false } => folder::claim_beside(&problem, source)?,
+            _ => Beside::Own,
+        };
+        layers.apply_to(&mut problem, beside, &mut stored)?;
+        lone.map(|lone| folder::add_programs(&mut problem, lone)).transpose()?;
         if !self.finds_cases {
-            return Ok(());
+            return Ok(problem);
+        } else if self.tests.is_none() {
+            find_cases(&mut problem, !stored.cases.is_empty())?;
+            stored.add_cases_to(&mut problem);
+        } else if self.tests_packages.is_empty() {
+            self.add_given_cases(&mut problem, stored)?;
         }
-        let Some(tests) = &self.tests else { return find_own(problem) };
-        if self.tests_packages.is_empty() {
-            (problem.tests, problem.cases) =
-                (tests.clone(), discover(tests, problem, &self.cache)?);
+        Ok(problem)
+    }
+
+    /// Those of `--tests`. If that is another tool's file, they are `stored`.
+    fn add_given_cases(&self, problem: &mut Problem, stored: Stored) -> Result<()> {
+        let Some(tests) = self.tests.as_ref().filter(|_| self.finds_cases) else { return Ok(()) };
+        (problem.tests, problem.cases) = (tests.clone(), Vec::new());
+        match self.tests_file {
+            Some(_) => stored.add_cases_to(problem),
+            None => problem.cases = discover(tests, problem, &self.cache)?,
         }
         Ok(())
     }
-
-    fn settings_in(&self, folder: &Path) -> Result<Settings> {
-        self.settings_for(folder, Workspace::around(folder).as_ref().or(self.workspace.as_ref()))
-    }
-
-    fn settings_for(&self, folder: &Path, workspace: Option<&Workspace>) -> Result<Settings> {
-        let path = folder.join("problem.toml");
-        let own = Settings::read(&path)?;
-        ensure!(
-            own.isolation.is_none()
-                && own.diagnose.or(own.debug).is_none()
-                && own.cache_limit.is_none(),
-            "{}: `isolation`, `diagnose`, `debug` and `cache_limit` hold for a whole run, and belong in judge.toml",
-            path.display()
-        );
-        let [here, root] = shared_settings(workspace)?;
-        Settings::merge(&[&self.flags, &own, &here, &root, &self.user])
-    }
 }
 
-/// The `judge.toml` of the working folder and that of the workspace, which may be the same one.
-fn shared_settings(workspace: Option<&Workspace>) -> Result<[Settings; 2]> {
-    let read = |folder: &Path| Settings::read(&shorten(&folder.join("judge.toml")));
-    let root =
-        workspace.map(|workspace| shorten(&workspace.root)).filter(|root| root != Path::new("."));
-    Ok([read(Path::new("."))?, root.as_deref().map(read).transpose()?.unwrap_or_default()])
+#[derive(Clone, Copy)]
+enum Sources<'a> {
+    /// Those in the problem's folder, and these beside it.
+    Folder(&'a [PathBuf]),
+    /// One that was named. It `is_alone` if no other problem shares its folder.
+    Loose { source: &'a Path, is_alone: bool },
 }

@@ -8,6 +8,7 @@ mod files;
 mod folder;
 mod formats;
 mod languages;
+mod layers;
 mod loader;
 mod package;
 mod program;
@@ -15,11 +16,15 @@ pub mod results;
 mod roles;
 mod settings;
 mod target;
+mod tools;
 mod workspace;
 
 pub use cases::{answer_beside, select};
-pub use files::{is_litter, same_name, visible_entries};
+pub use files::{
+    has_settings, is_litter, is_reserved_on_windows, name_key, same_name, visible_entries,
+};
 pub use loader::Loader;
+pub use package::read_text;
 pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
 pub use target::{Target, TargetKind};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::files::{shorten, stem};
+use super::files::{as_saved, shorten, stem, visible_entries};
 use super::program::{program, solution, sources};
 use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
 use crate::sys::files::RealPath;
@@ -20,7 +20,7 @@ impl RoleFlags {
     /// For the `largest` inputs a spec is better than a generator: it knows the limits.
     pub fn input_sources(&self, problem: &Problem, largest: bool) -> Result<InputSources> {
         let mut inputs = problem.inputs.clone();
-        let spec = Some(problem.folder.join("input.spec")).filter(|path| path.exists());
+        let spec = Some(as_saved(&problem.folder.join("input.spec"))).filter(|path| path.exists());
         inputs.spec = inputs.spec.or(spec).as_deref().map(shorten);
         match find(self.validator.as_deref(), problem, "validator")? {
             Some(path) if is_spec(&path) => inputs.spec = Some(path),
@@ -79,10 +79,38 @@ fn find(flag: Option<&Path>, problem: &Problem, role: &str) -> Result<Option<Pat
     Ok(found.as_deref().map(shorten))
 }
 
-/// The source called `role` in the problem's folder. Two are an error, which ends with `advice`.
+/// The checker or the interactor in the problem's folder. Without it a wrong solution could pass, so
+/// a file that looks meant for the role and is not used gets a warning.
+pub fn judging(problem: &mut Problem, role: &str) -> Result<Option<PathBuf>> {
+    let used = beside(problem, role, "rename one")?;
+    for path in visible_entries(&problem.folder)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_meant =
+            name.split('.').next().is_some_and(|it| it.trim().eq_ignore_ascii_case(role));
+        // Beside a source, its executable and its notes are no surprise.
+        let is_rival = used.as_ref().is_none_or(|used| {
+            *used != path
+                && stem(&path).eq_ignore_ascii_case(role)
+                && problem.languages.of(&path).is_some()
+        });
+        if is_meant && is_rival && path.is_file() {
+            problem.warnings.push(format!(
+                "{} is not used as the {role}; that is one source with a name such as {role}.py, or `{role}` in problem.toml",
+                shorten(&path).display()
+            ));
+        }
+    }
+    Ok(used)
+}
+
+/// The source called `role` in the problem's folder, in small letters or else in any. Two are an
+/// error, which ends with `advice`.
 pub fn beside(problem: &Problem, role: &str, advice: &str) -> Result<Option<PathBuf>> {
     let mut found = sources(problem, &problem.folder)?;
-    found.retain(|path| stem(path) == role);
+    let is_exact = found.iter().any(|path| stem(path) == role);
+    found.retain(
+        |path| if is_exact { stem(path) == role } else { stem(path).eq_ignore_ascii_case(role) },
+    );
     if let [first, second, ..] = &found[..] {
         bail!("both {} and {} could be the {role}; {advice}", first.display(), second.display());
     }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use super::files::read_tidy;
+use super::files::{read_tidy, spellings};
 use super::program::program;
 use crate::model::text::{clip, nearest, suggestion, visible_line};
 use crate::model::{
@@ -47,6 +47,7 @@ pub struct Settings {
     pub signature: Option<Signature>,
     pub aliases: Vec<String>,
     pub url: Option<String>,
+    pub listen_pattern: Option<String>,
     pub include: Vec<PathBuf>,
     pub language: Option<String>,
     pub languages: BTreeMap<String, toml::Table>,
@@ -60,6 +61,8 @@ pub struct Settings {
     /// The files that these settings are from, present or not.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -95,6 +98,8 @@ impl Settings {
 
     /// A missing file sets nothing. Paths in it start from its folder.
     pub fn read(path: &Path) -> Result<Self> {
+        let saved = spellings(path);
+        let path = saved.first().map_or(path, PathBuf::as_path);
         let text = String::from_utf8(read_tidy(path, 1)?.unwrap_or_default())
             .with_context(|| format!("cannot read {}; save it as UTF-8", path.display()))?;
 
@@ -106,6 +111,13 @@ impl Settings {
         }
         let mut settings = Self { files: vec![path.into()], ..parse(&text, path)? };
         parse::<Typed>(&text, path)?;
+        for other in saved.iter().skip(1) {
+            settings.warnings.push(format!(
+                "{} is not read, because {} is there",
+                other.display(),
+                path.display()
+            ));
+        }
         let folder = path.parent().unwrap_or(path);
         let checker = settings.checker.iter_mut().filter_map(|checker| match checker {
             CheckerChoice::Program(path) => Some(path),
@@ -137,11 +149,12 @@ impl Settings {
         macro_rules! fill {
             ($($key:ident)*) => {
                 // Naming every field makes the compiler notice a new one.
-                let Self { $($key,)* aliases, include, languages, files } = weaker.clone();
+                let Self { $($key,)* aliases, include, languages, files, warnings } = weaker.clone();
                 $(self.$key = self.$key.take().or($key);)*
                 self.aliases.extend(aliases);
                 self.include.extend(include);
                 self.files.extend(files);
+                self.warnings.extend(warnings);
                 for (id, mut table) in languages {
                     table.extend(self.languages.remove(&id).unwrap_or_default());
                     self.languages.insert(id, table);
@@ -150,7 +163,7 @@ impl Settings {
         }
         fill! {
             time_limit memory_limit stack_limit output_limit checker_time_limit checker interactor protocol
-            input_file output_file signature url language profile isolation diagnose debug cache_limit
+            input_file output_file signature url listen_pattern language profile isolation diagnose debug cache_limit
         }
     }
 
@@ -189,6 +202,7 @@ impl Settings {
         problem.url = self.url.clone().or(problem.url.take());
         problem.aliases.extend_from_slice(&self.aliases);
         problem.read_from.extend_from_slice(&self.files);
+        problem.warnings.extend_from_slice(&self.warnings);
         Ok(())
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files::{parent, shorten, stem, visible_entries};
+use super::cases::cargo_root;
+use super::files::{has_settings, parent, same_name, shorten, stem, visible_entries};
 use super::formats::is_package;
 use super::package::Package;
 use super::program::solution;
@@ -66,6 +67,16 @@ impl Loader {
         .or_usage()?
     }
 
+    /// The problem with just this name, whatever the present contest is.
+    pub fn problem(&self, workspace: &Workspace, name: &str) -> Result<Target> {
+        self.on_tests(self.whole(workspace, name).flatten().or_usage()?).or_usage()
+    }
+
+    /// The same for one that is all in its own folder, in a time that does not grow with the workspace.
+    pub fn received(&self, workspace: &Workspace, name: &str) -> Result<Target> {
+        self.named_with(workspace, name, &[]).map(whole).or_usage()
+    }
+
     pub fn every_problem(&self) -> Result<Vec<Result<Target>>> {
         let load = || {
             let workspace = self.workspace.as_ref().context(
@@ -87,7 +98,7 @@ impl Loader {
         if let Some(package) = contest::around(here) {
             return Ok(self.contest(&[package]));
         }
-        if self.workspace.is_none() && !here.join("problem.toml").exists() {
+        if self.workspace.is_none() && !has_settings(here) {
             // Only next door: the user may be standing in their home.
             let packages = contest::within(here, 1, &self.cache)?;
             if !packages.is_empty() {
@@ -95,7 +106,9 @@ impl Loader {
             }
         }
         match self.workspace.as_ref().and_then(|workspace| workspace.owner(here)) {
-            None if !here.join("problem.toml").exists() => self.every_problem(),
+            None if !has_settings(here) => {
+                self.filed_in(here)?.map_or_else(|| self.every_problem(), Ok)
+            }
             _ => self.folder(here),
         }
     }
@@ -105,8 +118,8 @@ impl Loader {
         let path = Path::new(word);
         let mut known = Vec::new();
         if let Some(workspace) = self.workspace.as_ref().filter(|_| {
-            !word.contains(std::path::is_separator)
-                && (path.extension().is_none() || !path.exists())
+            !path.exists()
+                || !(word.contains(std::path::is_separator) || path.extension().is_some())
         }) {
             match workspace.resolve(word, &self.languages)? {
                 Ok(name) => return Ok(vec![self.whole(workspace, &name)?]),
@@ -124,7 +137,8 @@ impl Loader {
             );
             return Ok(self.contest(&packages));
         }
-        if path.exists() {
+        let source = if path.exists() { Some(path.into()) } else { self.source_called(word)? };
+        if let Some(path) = &source {
             let problem = self.problem_of(path)?;
             let solutions = vec![solution_in(&problem, path)?];
             return Ok(vec![Ok(Target::new(problem, solutions, TargetKind::Solutions))]);
@@ -139,6 +153,48 @@ impl Loader {
             visible_line(word),
             advice.as_deref().unwrap_or("; `judge list` shows the problems")
         )
+    }
+
+    /// `a` for `a.cpp` in the working folder, or for `src/bin/a.rs` in a Cargo project.
+    fn source_called(&self, word: &str) -> Result<Option<PathBuf>> {
+        let binaries = cargo_root(Path::new(".")).map(|root| root.join("src/bin"));
+        for folder in [".".into()].into_iter().chain(binaries) {
+            let with_main = |path: PathBuf| {
+                if path.is_dir() && folder.ends_with("bin") { path.join("main.rs") } else { path }
+            };
+            let named =
+                visible_entries(&folder)?.into_iter().filter(|path| same_name(stem(path), word));
+            let sources = named
+                .map(with_main)
+                .filter(|path| path.is_file() && self.languages.of(path).is_some());
+            match &Vec::from_iter(sources.map(|path| shorten(&path)))[..] {
+                [] => {}
+                [source] => return Ok(Some(source.clone())),
+                [first, second, ..] => {
+                    bail!(
+                        "`{word}` could be {} or {}; type one of these names",
+                        first.display(),
+                        second.display()
+                    )
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The problems below `folder`, if it is a contest's folder in a workspace.
+    fn filed_in(&self, folder: &Path) -> Result<Option<Vec<Result<Target>>>> {
+        let Some(workspace) = Workspace::around(folder) else { return Ok(None) };
+        let real = folder.real_path()?;
+        if !parent(&real).starts_with(workspace.problems()) {
+            return Ok(None);
+        }
+        let contest = workspace.name_of(&real) + "/";
+        let names = workspace.names(&self.languages)?;
+        let filed = names.iter().filter(|name| name.starts_with(&contest));
+        let targets: Vec<_> =
+            filed.map(|name| self.whole(&workspace, name)).collect::<Result<_>>()?;
+        Ok(Some(targets).filter(|targets| !targets.is_empty()))
     }
 
     fn folder(&self, path: &Path) -> Result<Vec<Result<Target>>> {
@@ -157,16 +213,16 @@ impl Loader {
                 }
             }
         }
-        if self.tests.is_some() && !path.join("problem.toml").exists() {
+        if self.tests.is_some() && !has_settings(path) {
             let mut problem = self.problem_of(path)?;
             let submissions = batch::load(path, &mut problem)?;
             return Ok(vec![Ok(Target::new(problem, submissions, TargetKind::Batch))]);
         }
-        let is_own = |file: &PathBuf| {
-            file.ends_with("problem.toml")
-                || (stem(file) == "main" && self.languages.of(file).is_some())
-        };
-        if !visible_entries(path)?.iter().any(is_own) {
+        let is_main = |file: &PathBuf| folder::is_main(file) && self.languages.of(file).is_some();
+        if !has_settings(path) && !visible_entries(path)?.iter().any(is_main) {
+            if let Some(filed) = self.filed_in(path)? {
+                return Ok(filed);
+            }
             let packages = contest::below(path, &self.cache)?;
             if !packages.is_empty() {
                 return Ok(self.contest(&packages));

@@ -108,7 +108,8 @@ impl Problem {
     /// What decides whether an output is right, in words, unless that is the default comparison.
     pub fn checker_name(&self) -> Option<String> {
         let named = |role: &str, jury: &JuryProgram| {
-            format!("{role} {}", jury.program.path.file_name().unwrap_or_default().display())
+            let file = jury.program.path.file_name().unwrap_or_default().display().to_string();
+            if file.to_lowercase().starts_with(role) { file } else { format!("{role} {file}") }
         };
         let Rules { interactor, checkers, comparison, .. } = &self.rules;
         let mut names = Vec::from_iter(interactor.iter().map(|it| named("interactor", it)));

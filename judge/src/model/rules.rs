@@ -78,6 +78,8 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    /// A checker gets the input and the output, and rejects with any code but 0.
+    Cph,
 }
 
 /// What a problem demands of every solution's source, and adds to it.

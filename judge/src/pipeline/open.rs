@@ -45,7 +45,8 @@ impl<'a> Pipeline<'a> {
     /// The command that judges `task` again, under the same flags. A submission has none: named
     /// by itself, it would be built as the user's own code.
     pub fn again(&self, target: &Target, Task { problem, solution, .. }: &Task) -> Option<String> {
-        let owner = || self.loader.workspace.as_ref()?.owner(&solution.program.path);
+        let workspace = self.loader.workspace.as_ref().filter(|it| !it.is_shadowed(&problem.name));
+        let owner = || workspace?.owner(&solution.program.path);
         let is_main = matches!(&target.solutions[..], [main] if main.name == solution.name && main.expectation == Expectation::ACCEPTED);
         let word = match target.kind {
             TargetKind::Batch => return None,

@@ -201,6 +201,16 @@ fn a_zip_with_two_entries_of_one_name_is_refused() {
 }
 
 #[test]
+fn a_zip_in_another_compression_says_what_to_do() {
+    let dir = counting();
+    zip(&dir, "t.zip", &[("1.in", "")]);
+    let mut bytes = std::fs::read(dir.path("t.zip")).unwrap();
+    let (method, bzip2) = (memchr::memmem::find(&bytes, b"PK\x01\x02").unwrap() + 10, 12);
+    bytes[method] = bzip2;
+    dir.file("t.zip", bytes).judge("./sol -d t.zip").exits(2).says("unzip it yourself");
+}
+
+#[test]
 fn a_changed_zip_is_unpacked_again() {
     let dir = counting();
     zip(&dir, "t.zip", &[("top/1.in", ""), ("top/1.out", "0")]);

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::background::Background;
+use crate::icpc::zip;
 use crate::kit::{Dir, eventually, needs};
 
 /// Saves as careful editors do: to another file, which then takes the name.
@@ -114,6 +115,29 @@ fn a_packages_settings_and_each_of_its_identical_files_are_watched() {
     judge.until("1 WA");
     dir.file("package/problem.yaml", "limits: {memory: 300}");
     judge.until("300 MB");
+}
+
+#[test]
+fn a_zip_that_is_replaced_is_judged_again() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.file("problems/a/main.py", "print(input())").file("p/data/secret/1.in", "a\n");
+    dir.file("p/problem.yaml", "limits: {time_limit: 5}")
+        .file("p/submissions/accepted/a.sh", "cat");
+    fs::create_dir(dir.path("testdata")).unwrap();
+    let replace = |folder, name, answer| {
+        zip(dir.file("p/data/secret/1.ans", answer), folder, "", "../saving");
+        fs::rename(dir.path("../saving"), dir.path(name)).unwrap();
+    };
+    for (arguments, folder, name) in
+        [("a", "p/data", "testdata/a.zip"), ("a -d p.zip", "p", "p.zip"), ("p.zip", "p", "p.zip")]
+    {
+        replace(folder, name, "a");
+        let judge = Background::start(&dir, &format!("watch {arguments}"));
+        judge.until("1 AC");
+        replace(folder, name, "b");
+        judge.until("1 WA");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::load::{Loader, Target, TargetKind, Workspace, visible_entries};
+use crate::load::{Loader, Target, TargetKind, Workspace, has_settings, visible_entries};
 use crate::model::{Languages, usage};
 use crate::sys::files::{RealPath, Stamp, stamp};
 
@@ -21,17 +21,16 @@ impl Follower {
     /// `None` unless the user stands in a workspace, and outside its problems.
     pub fn new(loader: &Loader) -> Option<Self> {
         let here = Path::new(".");
-        let workspace = loader.workspace.clone().filter(|workspace| {
-            workspace.owner(here).is_none() && !here.join("problem.toml").exists()
-        })?;
+        let workspace = loader
+            .workspace
+            .clone()
+            .filter(|workspace| workspace.owner(here).is_none() && !has_settings(here))?;
         let languages = loader.languages.clone();
         Some(Self { workspace, languages, sources: BTreeMap::new(), latest: None })
     }
 
     pub fn folders(&self) -> Vec<PathBuf> {
-        let problems = self.workspace.problems();
-        let inside = visible_entries(&problems).into_iter().flatten().filter(|path| path.is_dir());
-        inside.chain([problems]).collect()
+        self.workspace.folders().into_iter().flatten().chain([self.workspace.problems()]).collect()
     }
 
     /// Returns whether another source is the latest now. That of a new problem is not: one that
@@ -68,7 +67,7 @@ impl Follower {
         let name =
             self.workspace.owner(latest).ok_or_else(|| usage!("{} is gone", latest.display()))?;
         let is_latest = |path: &Path| path.real_path().ok() == latest.real_path().ok();
-        let whole = loader.target(Some(&name))?;
+        let whole = loader.problem(&self.workspace, &name)?;
         let saved =
             whole.problem.solutions.iter().find(|solution| is_latest(&solution.program.path));
         Ok(match saved {

@@ -2,7 +2,9 @@
 
 mod discover;
 pub mod nearby;
+mod owners;
 mod pairing;
 
 pub use discover::{discover, select};
+pub use nearby::{USUAL_FOLDERS, cargo_root};
 pub use pairing::answer_beside;

@@ -1,19 +1,20 @@
-//! Looks for the cases of a source that belongs to no workspace's problem.
+//! Looks for the cases of a source or a folder that is no problem of a workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
 use super::discover::{among, discover, is_numbered};
+use super::owners::{Owners, Unowned};
 use super::pairing;
 use crate::cache::Cache;
 use crate::load::Workspace;
-use crate::load::files::{same_name, shorten, visible_entries};
+use crate::load::files::{parent, same_name, shorten, stem, visible_entries};
 use crate::model::text::natural_order;
-use crate::model::{Case, Problem};
+use crate::model::{Case, Languages, Problem};
 use crate::sys::files::RealPath;
 
-const USUAL: [&str; 10] = [
+pub const USUAL_FOLDERS: [&str; 10] = [
     "tests",
     "test",
     "testdata",
@@ -26,19 +27,86 @@ const USUAL: [&str; 10] = [
     "data",
 ];
 
-/// A place that is named after the problem wins. Otherwise all the usual places count together.
-pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
-    let (name, folder) = (problem.name.clone(), problem.folder.clone());
-    let entries = visible_entries(&folder)?;
+/// The nearest folder above `path` that holds a `Cargo.toml`.
+pub fn cargo_root(path: &Path) -> Option<PathBuf> {
+    let real = path.real_path().ok()?;
+    real.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(Into::into)
+}
+
+/// Sets the problem's cases. Without a `source`, all that its folder holds is of this one problem.
+/// `has_stored` tells that another tool's file has some cases of it too.
+pub fn find(
+    problem: &mut Problem,
+    source: Option<&Path>,
+    has_stored: bool,
+    cache: &Cache,
+) -> Result<()> {
+    let (mut name, folder) = (problem.name.clone(), problem.folder.clone());
+    let sources = source.map(|_| source_names(&folder, &problem.languages, false)).transpose()?;
+    let mut owners = Owners::new(&name, &sources.unwrap_or_default(), has_stored);
+    search(problem, &name, &folder, &mut owners, [Unowned::Doubted, Unowned::Kept], cache)?;
+
+    if let Some((root, binary)) =
+        source.filter(|_| problem.cases.is_empty()).and_then(in_cargo_project)
+    {
+        let unowned = match binary {
+            Some(binary) => {
+                name = stem(&binary).into();
+                owners = Owners::new(
+                    &name,
+                    &source_names(parent(&binary), &problem.languages, true)?,
+                    has_stored,
+                );
+                Unowned::KeptAtTop
+            }
+            None => Unowned::Kept,
+        };
+        search(problem, &name, &shorten(&root), &mut owners, [Unowned::Doubted, unowned], cache)?;
+    }
+    if problem.cases.is_empty() && owners.is_shared() {
+        problem.tests.push(name);
+    }
+    problem.warnings.append(&mut owners.warnings);
+    Ok(())
+}
+
+/// The root of the project, and the source's file or folder if it is one binary among others.
+fn in_cargo_project(source: &Path) -> Option<(PathBuf, Option<PathBuf>)> {
+    let root = cargo_root(source).filter(|_| source.extension() == Some("rs".as_ref()))?;
+    let real =
+        path::absolute(source).ok()?.with_file_name("").real_path().ok()?.join(source.file_name()?);
+    let homes = ["src/bin", "examples"].map(|folder| root.join(folder));
+    let binary = real.ancestors().find(|path| homes.iter().any(|home| parent(path) == home));
+    (binary.is_some() || parent(&real) == root.join("src"))
+        .then(|| (root.clone(), binary.map(Into::into)))
+}
+
+fn source_names(folder: &Path, languages: &Languages, with_folders: bool) -> Result<Vec<String>> {
+    let mut entries = visible_entries(folder)?;
+    entries.retain(|path| languages.of(path).is_some() || (with_folders && path.is_dir()));
+    Ok(entries.iter().map(|path| stem(path).into()).collect())
+}
+
+/// A place that is called `name` wins. Otherwise `folder` and its usual folders count together,
+/// each under its own rule for the cases that are named after no source.
+fn search(
+    problem: &mut Problem,
+    name: &str,
+    folder: &Path,
+    owners: &mut Owners,
+    [beside_rule, usual_rule]: [Unowned; 2],
+    cache: &Cache,
+) -> Result<()> {
+    let entries = visible_entries(folder)?;
     let usual: Vec<PathBuf> = entries
         .iter()
-        .filter(|path| USUAL.iter().any(|usual| is_called(path, usual)))
+        .filter(|path| USUAL_FOLDERS.iter().any(|usual| is_called(path, usual)))
         .cloned()
         .collect();
-    let testdata = Workspace::around(&folder).map(|workspace| workspace.testdata());
+    let testdata = Workspace::around(folder).map(|workspace| workspace.testdata());
     let inside: Vec<Vec<PathBuf>> =
         usual.iter().chain(&testdata).map(|place| visible_entries(place)).collect::<Result<_>>()?;
-    for place in inside.iter().flatten().chain(&entries).filter(|path| is_called(path, &name)) {
+    for place in inside.iter().flatten().chain(&entries).filter(|path| is_called(path, name)) {
         (problem.tests, problem.cases) =
             (shorten(place), discover(&shorten(place), problem, cache)?);
         if !problem.cases.is_empty() {
@@ -60,10 +128,15 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
         .iter()
         .filter(|path| !path.is_dir() || pairing::is_side_folder(path) || is_case_folder(path));
     let mut found =
-        vec![(shorten(&folder), among(&folder, beside, &|case| belongs_to(case, &name))?)];
+        vec![(shorten(folder), among(folder, beside, |cases| owners.choose(cases, beside_rule))?)];
     // A workspace's `testdata/` holds other problems' cases.
     for place in usual.iter().filter(|place| place.real_path().ok() != testdata) {
-        found.push((shorten(place), discover(&shorten(place), problem, cache)?));
+        let place = shorten(place);
+        let cases = match place.is_dir() {
+            true => among(&place, [&place], |cases| owners.choose(cases, usual_rule))?,
+            false => discover(&place, problem, cache)?,
+        };
+        found.push((place, cases));
     }
     found.retain(|(_, cases)| !cases.is_empty());
     problem.tests =
@@ -72,7 +145,7 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
     for (place, cases) in found {
         let group = place
             .file_name()
-            .filter(|_| several && place != shorten(&folder))
+            .filter(|_| several && place != shorten(folder))
             .map(|name| format!("{}/", name.display()));
         let named = cases
             .into_iter()
@@ -87,15 +160,4 @@ pub fn find(problem: &mut Problem, cache: &Cache) -> Result<()> {
 fn is_called(path: &Path, name: &str) -> bool {
     let found = path.file_name().unwrap_or_default().to_string_lossy();
     if path.is_dir() { same_name(&found, name) } else { same_name(&found, &format!("{name}.zip")) }
-}
-
-/// `a1`, `a.2` and `A_3` belong to `a`; `ab1` does not, and `p12` does not belong to `p1`.
-fn belongs_to(case: &str, name: &str) -> bool {
-    let joins = |next: char| {
-        next.is_alphabetic()
-            || (next.is_ascii_digit() && name.ends_with(|c: char| c.is_ascii_digit()))
-    };
-    case.to_lowercase()
-        .strip_prefix(&name.to_lowercase())
-        .is_some_and(|rest| !rest.starts_with(joins))
 }
