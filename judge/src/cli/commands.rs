@@ -198,6 +198,9 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// The port on localhost [default: the first free one that the extension posts to]
         #[arg(long)]
         port: Option<u16>,
+        /// File problems as in {judge}/{contest}/{problem}; `judge a` then means the latest contest
+        #[arg(long)]
+        pattern: Option<String>,
         #[command(flatten)]
         stream: EventStream,
         #[command(flatten)]

@@ -127,7 +127,8 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             output.format = stream.format();
             Box::new(commands::watch)
         }
-        Command::Listen { port, stream, template } => {
+        Command::Listen { port, pattern, stream, template } => {
+            request.settings.listen_pattern = pattern;
             request.settings.language = template.language;
             output.format = stream.format_or(Format::Terminal);
             Box::new(move |request, events| commands::listen(port, request, events))

@@ -7,7 +7,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use serde_json::{Value, json};
 
 use crate::background::Background;
-use crate::kit::{Dir, needs};
+use crate::kit::{Dir, Run, needs};
 
 struct Listener {
     judge: Background,
@@ -116,6 +116,7 @@ fn every_title_gets_a_safe_name_of_its_own() {
         "?",
         "A/B",
         "a\\b",
+        "CON",
         "List",
         "Old",
         "Problems",
@@ -128,6 +129,7 @@ fn every_title_gets_a_safe_name_of_its_own() {
         "a-b",
         "a-b-2",
         "checker-1",
+        "con-2",
         "list-2",
         "old-2",
         "pai-xu",
@@ -161,6 +163,66 @@ fn sending_again_adds_new_samples_and_changes_no_file() {
     mine.iter().for_each(|(file, text)| assert_eq!(dir.read(file), *text));
     assert_eq!(dir.read("testdata/sum/sample-3.out"), "8\n");
     assert_eq!(names(&dir), ["sum"]);
+    for note in [
+        "time limit that came (1.5 s) differs from the stored one (9 s)",
+        "answer that came for sample-1 differs from the stored one, which is kept; it is `3`",
+        "sample-2 did not come again",
+    ] {
+        listener.judge.until(note);
+    }
+}
+
+#[test]
+fn a_pattern_files_problems_by_contest_and_a_letter_means_the_latest() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.judge("listen --port 0 --pattern '../{problem}'").exits(2).says("may hold only");
+    dir.judge("listen --port 0 --pattern '{contest}'").exits(2).says("must have {problem}");
+    dir.file("problems/a/main.py", "print(0)").case("testdata/a/1", "", "1");
+    dir.file("templates/main.py", "print(3)");
+    let listener = Listener::start(&dir, "--pattern {judge}/{contest}/{problem}");
+    let send = |title, contest| {
+        let url = format!("https://example.com/contests/{contest}/tasks/{title}");
+        listener.receive(&problem(title, json!({"group": "AtCoder - A Round", "url": url})))
+    };
+    for (title, contest) in
+        [("A. Sum", "aux"), ("B. Max", "aux"), ("Long Name", "aux"), ("A. Min", "r2")]
+    {
+        send(title, contest);
+    }
+    assert_eq!(
+        names(&dir),
+        ["a", "atcoder/aux-2/a", "atcoder/aux-2/b", "atcoder/aux-2/long-name", "atcoder/r2/a"]
+    );
+    let judged = |folder, word| {
+        let run = Run::of(dir.command(&format!("{word} --json")).current_dir(dir.path(folder)));
+        Vec::from_iter(run.json().iter().map(|line| line["problem"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(judged("", "A"), ["atcoder/r2/a"]);
+    assert_eq!(judged("", "aux-2/a long-name"), ["atcoder/aux-2/a", "atcoder/aux-2/long-name"]);
+    assert_eq!(judged("problems/atcoder/aux-2/b", "a"), ["atcoder/aux-2/a"]);
+    assert_eq!(judged("problems/atcoder/r2", ""), ["atcoder/r2/a"]);
+    dir.judge("b").exits(2).says("no problem or file `b`");
+    dir.judge("problems/a").exits(1).prints("judge problems/a/main.py");
+
+    let watcher = Background::start(&dir, "watch");
+    watcher.until("waiting");
+    dir.file("problems/atcoder/aux-2/b/main.py", "print(4)");
+    assert!(watcher.until("1 WA").contains("judge atcoder/aux-2/b"));
+    assert!(send("A. Sum", "aux").contains("0 new samples"));
+    assert_eq!(judged("", "b"), ["atcoder/aux-2/b"]);
+}
+
+#[test]
+fn a_template_gets_its_fields_as_harmless_text() {
+    let dir = Dir::new();
+    let template = b"/* {{title}} {{url}} {{problem}} */ \xff {{1, 2}} {{other}}\r\n{{date}}";
+    dir.file("templates/main.cpp", template);
+    Listener::start(&dir, "").receive(&problem("A. */ \"Sum\"\n\\", json!({})));
+    let source = fs::read(dir.path("problems/a/main.cpp")).unwrap();
+    let (start, date) = source.split_at(source.len() - 10);
+    assert_eq!(start, b"/* A. / Sum  https://example.com/1 a */ \xff {{1, 2}} {{other}}\r\n");
+    assert!(matches!(date, [b'2', _, _, _, b'-', _, _, b'-', _, _]));
 }
 
 #[test]
@@ -181,14 +243,14 @@ fn unusable_limits_and_file_names_are_left_out_with_a_note() {
 
 #[test]
 fn an_interactive_problem_gets_no_verdict_until_it_has_an_interactor() {
-    needs!("rustc");
+    needs!("rustc", "python3");
     let dir = Dir::new();
     Listener::start(&dir, "").receive(&problem("A. Guess", json!({"interactive": true})));
     assert!(dir.read("problems/a/dialogues.txt").contains("1 2"));
     dir.judge("a").exits(2).says("is interactive").says("problems/a/interactor.rs");
     dir.judge("bundle a").exits(0).prints("fn main");
     dir.file("testdata/a/1.in", "7\n").judge("a --json").gets("JE").prints("does not exist");
-    dir.file("problems/a/interactor.rs", "fn main() {}").judge("a --json").gets("AC");
+    dir.file("problems/a/interactor.py", "").judge("a --json").gets("AC");
 }
 
 #[test]

@@ -45,13 +45,28 @@ impl From<io::Error> for Refusal {
     }
 }
 
-pub struct Connection(BufReader<Timed>);
+pub struct Connection<S>(BufReader<S>);
 
-impl Connection {
+impl Connection<Timed> {
     pub fn new(stream: TcpStream) -> Self {
         Self(BufReader::new(Timed { stream, deadline: Instant::now() + PATIENCE }))
     }
 
+    /// A sender that has left is no loss.
+    pub fn reply(mut self, status: &str, text: &str) {
+        let stream = &mut self.0.get_mut().stream;
+        let reply = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{text}\n",
+            text.len() + 1
+        );
+        _ = stream.write_all(reply.as_bytes());
+        // Closing on unread bytes would reset the connection, and the reply could be lost.
+        _ = stream.shutdown(Shutdown::Write);
+        _ = io::copy(&mut self.0, &mut io::sink());
+    }
+}
+
+impl<S: Read + Write> Connection<S> {
     /// The body. `None` is for what is not worth a word: other tools' polls, and the spare
     /// connections that browsers open.
     pub fn read_post(&mut self) -> Result<Option<Vec<u8>>, Refusal> {
@@ -91,7 +106,7 @@ impl Connection {
             return Err(Refusal::too_large());
         }
         if header("expect").is_some_and(|expected| expected == "100-continue") {
-            self.0.get_mut().stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
+            self.0.get_mut().write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
         }
         let mut body = Vec::new();
         match length {
@@ -99,19 +114,6 @@ impl Connection {
             None => self.append_chunks(&mut body)?,
         }
         Ok(Some(body))
-    }
-
-    /// A sender that has left is no loss.
-    pub fn reply(mut self, status: &str, text: &str) {
-        let stream = &mut self.0.get_mut().stream;
-        let reply = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{text}\n",
-            text.len() + 1
-        );
-        _ = stream.write_all(reply.as_bytes());
-        // Closing on unread bytes would reset the connection, and the reply could be lost.
-        _ = stream.shutdown(Shutdown::Write);
-        _ = io::copy(&mut self.0, &mut io::sink());
     }
 
     fn line(&mut self, limit: u64) -> Result<Vec<u8>, Refusal> {
@@ -127,12 +129,13 @@ impl Connection {
     }
 
     fn append(&mut self, body: &mut Vec<u8>, length: u64) -> Result<(), Refusal> {
-        let start = body.len();
-        if length > LARGEST_BODY - start as u64 {
+        if length > LARGEST_BODY - body.len() as u64 {
             return Err(Refusal::too_large());
         }
-        body.resize(start + length as usize, 0);
-        Ok(self.0.read_exact(&mut body[start..])?)
+        match self.0.by_ref().take(length).read_to_end(body)? as u64 == length {
+            true => Ok(()),
+            false => Err(io::Error::from(ErrorKind::UnexpectedEof).into()),
+        }
     }
 
     fn append_chunks(&mut self, body: &mut Vec<u8>) -> Result<(), Refusal> {
@@ -147,7 +150,7 @@ impl Connection {
     }
 }
 
-struct Timed {
+pub struct Timed {
     stream: TcpStream,
     deadline: Instant,
 }
@@ -160,5 +163,74 @@ impl Read for Timed {
         }
         self.stream.set_read_timeout(Some(left))?;
         self.stream.read(buffer)
+    }
+}
+
+impl Write for Timed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::*;
+
+    fn read(request: Vec<u8>, buffer: usize) -> Result<Option<Vec<u8>>, &'static str> {
+        let mut connection = Connection(BufReader::with_capacity(buffer, VecDeque::from(request)));
+        connection.read_post().map_err(|refusal| refusal.status)
+    }
+
+    /// A sound request, and its body.
+    fn post() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+        let chunks = prop::collection::vec(prop::collection::vec(any::<u8>(), 1..20), 0..4);
+        (chunks, any::<bool>(), select(vec!["\r\n", "\n"])).prop_map(|(chunks, is_chunked, end)| {
+            let body = chunks.concat();
+            let head =
+                |header: &str| format!("POST / HTTP/1.1{end}{header}{end}{end}").into_bytes();
+            let framed = chunks.iter().chain([const { &Vec::new() }]).flat_map(|chunk| {
+                [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat()
+            });
+            match is_chunked {
+                true => ([head("Transfer-Encoding: chunked"), framed.collect()].concat(), body),
+                false => (
+                    [head(&format!("content-length: {}", body.len())), body.clone()].concat(),
+                    body,
+                ),
+            }
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn a_body_is_read_whole_or_not_at_all((request, body) in post(), cut: Index, buffer in 1..40usize) {
+            let part = read(request[..cut.index(request.len())].into(), buffer);
+            prop_assert!(part.ok().flatten().is_none_or(|part| part == body));
+            prop_assert_eq!(read(request, buffer), Ok(Some(body)));
+        }
+
+        #[test]
+        fn a_damaged_request_never_yields_more_than_was_sent(
+            (mut request, _) in post(),
+            damage in prop::collection::vec((any::<Index>(), 0..4usize, "[\r\n:; \0é+-]{1,2}|f{1,17}|[0-9]{1,21}|Origin: null\n"), 1..4),
+        ) {
+            for (place, length, text) in damage {
+                let start = place.index(request.len());
+                request.splice(start..request.len().min(start + length), text.into_bytes());
+            }
+            let sent = request.len();
+            prop_assert!(read(request, 16).ok().flatten().is_none_or(|body| body.len() < sent));
+        }
     }
 }

@@ -2,27 +2,31 @@
 
 mod http;
 mod import;
+mod index;
 mod naming;
+mod pattern;
 mod post;
+mod samples;
 mod server;
 
-use std::{env, thread};
+use std::{path, thread};
 
 use anyhow::{Context, Result};
 
-use super::scaffold;
 use crate::build::Builder;
-use crate::load::{Loader, Target, Workspace};
-use crate::model::{Event, Events};
+use crate::load::{Loader, Target};
+use crate::model::{Event, Events, OrUsage};
 use crate::pipeline::Request;
 use crate::sys::Cancel;
 use import::Importer;
+use pattern::Pattern;
 use server::Server;
 
 pub fn listen(port: Option<u16>, request: &Request, events: &Events) -> Result<()> {
     let (loader, server) = (request.loader()?, Server::bind(port)?);
+    Pattern::new(loader.settings.listen_pattern.as_deref()).or_usage()?;
     // An editor listens in every folder that it opens, so nothing is made until a problem arrives.
-    let folder = &loader.workspace.unwrap_or(Workspace { root: env::current_dir()? }).problems();
+    let folder = &path::absolute(loader.workspace.map_or("problems".into(), |it| it.problems()))?;
     events.send(Event::Listening { port: server.port, folder })?;
     let mut importer = Importer::default();
     for post in server.posts()? {
@@ -31,8 +35,7 @@ pub fn listen(port: Option<u16>, request: &Request, events: &Events) -> Result<(
             continue;
         };
         // The settings are read anew, because this command runs for hours.
-        let made = request.loader().and_then(|loader| scaffold::workspace(&loader));
-        let received = made.and_then(|_| request.loader()).and_then(|loader| {
+        let received = request.loader().and_then(|loader| {
             let (target, imported) = importer.import(&post, &loader)?;
             if imported.place.is_none_or(|(number, size)| number == size) {
                 warm_up(&loader, target);

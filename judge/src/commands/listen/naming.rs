@@ -3,6 +3,8 @@
 use deunicode::deunicode_with_tofu;
 
 const LONGEST: usize = 20;
+/// Contests may differ only in their last word, such as the division.
+const LONGEST_CONTEST: usize = 80;
 
 /// `a` for `A. Watermelon`, `c2` for `Problem C2: Trees` and `1098` for `#1098. Questions`.
 pub fn label(title: &str) -> Option<String> {
@@ -19,17 +21,43 @@ pub fn label(title: &str) -> Option<String> {
 
 /// The first words, with dashes between them.
 pub fn slug(title: &str) -> String {
+    first_words(title, LONGEST).unwrap_or_else(|| "problem".into())
+}
+
+/// The extension's `group` is `Judge - Contest`, or only the judge.
+pub fn judge(group: &str, url: &str) -> String {
+    let host = url.split('/').nth(2).unwrap_or_default().trim_start_matches("www.");
+    let names = [group.split(" - ").next(), host.split('.').next()];
+    names.into_iter().find_map(|name| first_words(name?, LONGEST)).unwrap_or_else(|| "other".into())
+}
+
+/// `abc300` or `1878` from the address, because a contest's title is long to type.
+pub fn contest(group: &str, url: &str) -> String {
+    let parts: Vec<&str> = url.split(['/', '?', '#']).skip(3).collect();
+    let id = (0..parts.len()).find_map(|start| match parts[start..] {
+        ["contest" | "contests" | "gym", id, ..]
+        | ["problemset", "problem" | "gymProblem", id, _, ..] => Some(id),
+        _ => None,
+    });
+    let names = [id, group.split_once(" - ").map(|(_, contest)| contest)];
+    names
+        .into_iter()
+        .find_map(|name| first_words(name?, LONGEST_CONTEST))
+        .unwrap_or_else(|| "practice".into())
+}
+
+fn first_words(title: &str, longest: usize) -> Option<String> {
     let title = plain(title).replace('\'', "").replace('+', " plus ");
     let mut words =
         title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut slug: String = words.next().unwrap_or("problem").chars().take(LONGEST).collect();
+    let mut slug: String = words.next()?.chars().take(longest).collect();
     for word in words {
-        if slug.len() + 1 + word.len() > LONGEST {
+        if slug.len() + 1 + word.len() > longest {
             break;
         }
         slug = format!("{slug}-{word}");
     }
-    slug
+    Some(slug)
 }
 
 /// In small ASCII letters, and without what some judges put before every title.
@@ -61,6 +89,36 @@ mod tests {
             ("../..", None, "problem"),
         ] {
             assert_eq!((label(title).as_deref(), &*slug(title)), (short, long), "{title}");
+        }
+    }
+
+    #[test]
+    fn a_contest_is_named_by_its_address_or_else_by_its_title() {
+        for (group, url, expected) in [
+            (
+                "Codeforces - Round 900",
+                "https://codeforces.com/contest/1878/problem/A",
+                "codeforces/1878",
+            ),
+            (
+                "Codeforces - Round 900",
+                "https://codeforces.com/problemset/problem/1878/A",
+                "codeforces/1878",
+            ),
+            (
+                "AtCoder - ABC 300",
+                "https://atcoder.jp/contests/abc300/tasks/abc300_a",
+                "atcoder/abc300",
+            ),
+            (
+                "CSES - CSES Problem Set",
+                "https://cses.fi/problemset/task/1068",
+                "cses/cses-problem-set",
+            ),
+            ("", "https://www.spoj.com/problems/TEST/", "spoj/practice"),
+            (".. - ..", "https://../contest/../..", "other/practice"),
+        ] {
+            assert_eq!(format!("{}/{}", judge(group, url), contest(group, url)), expected);
         }
     }
 

@@ -3,9 +3,10 @@
 use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 
+use super::naming;
 use crate::check::{Content, Tidy};
-use crate::commands::scaffold::setting;
-use crate::model::text::{clip, visible_line};
+use crate::commands::scaffold::{Fields, setting};
+use crate::model::text::{clip, size, time, visible_line};
 use crate::model::{Problem, parse_size, parse_time};
 
 const MOST_SAMPLES: usize = 1000;
@@ -17,6 +18,7 @@ pub struct Post {
     #[serde(rename = "name")]
     pub title: String,
     pub tests: Vec<Sample>,
+    group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
     /// In milliseconds.
@@ -77,6 +79,42 @@ impl Post {
         let url = self.url.as_deref().filter(|url| !url.is_empty());
         let url = url.map(|url| setting("url", visible_line(clip(url, 2000))));
         format!("# {}\n{}", self.heading(), url.unwrap_or_default())
+    }
+
+    pub fn fields(&self) -> Fields {
+        let [group, url] =
+            [&self.group, &self.url].map(|it| clip(it.as_deref().unwrap_or_default(), 2000));
+        let (judge, contest) = (naming::judge(&group, &url), naming::contest(&group, &url));
+        Fields { url, judge, contest, ..Fields::today(&self.heading()) }
+    }
+
+    /// A remark for each thing that it says otherwise than the problem that it made before.
+    pub fn differences(&self, Problem { limits, rules, .. }: &Problem) -> Vec<String> {
+        let seconds = self.time_limit.and_then(|millis| parse_time(&format!("{millis}ms")).ok());
+        let bytes = self.memory_limit.and_then(|limit| parse_size(&limit.to_string()).ok());
+        let file = |stream: &Option<Stream>| {
+            let name =
+                stream.as_ref().map(|it| it.file_name.as_ref().filter(|_| it.kind == "file"));
+            name.map(|name| name.map_or("none".into(), |name| clip(name, 200)))
+        };
+        let or_none = |name: &Option<String>| name.clone().unwrap_or("none".into());
+        let kind = |is_interactive| {
+            if is_interactive { "interactive" } else { "not interactive" }.to_owned()
+        };
+        let facts = [
+            ("time limit", seconds.map(|it| time(it.as_secs_f64() * 1e3)), time(limits.time_ms())),
+            ("memory limit", bytes.map(size), size(limits.memory)),
+            ("input file", file(&self.input), or_none(&rules.input_file)),
+            ("output file", file(&self.output), or_none(&rules.output_file)),
+            ("kind of problem", self.interactive.map(kind), kind(rules.interactor.is_some())),
+        ];
+        let remark = |(what, came, stored): (&str, Option<String>, String)| {
+            let came = came.filter(|came| *came != stored)?;
+            Some(format!(
+                "the {what} that came ({came}) differs from the stored one ({stored}); problem.toml is kept"
+            ))
+        };
+        facts.into_iter().filter_map(remark).collect()
     }
 
     /// The limits and the named files. What has to be left out gets a remark.

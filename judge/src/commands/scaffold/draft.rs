@@ -1,12 +1,15 @@
 //! Starts a problem from a template. No file that is already there is ever written to.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use crate::load::{Loader, Settings, Workspace, same_name, visible_entries};
+use super::fields::Fields;
+use crate::load::{
+    Loader, Settings, Workspace, is_reserved_on_windows, same_name, visible_entries,
+};
 use crate::model::text::visible_line;
 use crate::model::{Language, OrUsage, usage};
 use crate::sys::files::RealPath;
@@ -39,7 +42,12 @@ const INTERACTIVE: [(&str, &str); 2] = [
 const LONGEST_NAME: usize = 100;
 
 /// A problem of this name would make the folder that holds it a workspace.
-pub const RESERVED_NAME: &str = "problems";
+const RESERVED_NAME: &str = "problems";
+
+/// Whether a folder that we name ourselves must avoid `name`. It may be moved to another system.
+pub fn is_reserved(name: &str) -> bool {
+    same_name(name, RESERVED_NAME) || is_reserved_on_windows(name)
+}
 
 /// The workspace that the user stands in, or else a new one in the working folder.
 pub fn workspace(loader: &Loader) -> Result<Workspace> {
@@ -55,6 +63,7 @@ pub struct Draft {
     pub name: String,
     pub language: Arc<Language>,
     pub interactive: bool,
+    pub fields: Fields,
     /// The text of `problem.toml`. Without any, there is no such file.
     pub settings: String,
     /// Whether the problem is there already, and only gains a source in another language.
@@ -70,9 +79,13 @@ impl Draft {
         if same_name(name, RESERVED_NAME) {
             return Err(usage!("a folder called {name} marks a workspace; choose another name"));
         }
-        let language = by_extension.cloned().map_or_else(|| preferred_language(loader), Ok)?;
-        let settings = String::new();
-        Ok(Self { name: name.into(), language, interactive: false, settings, joins: false })
+        Self::new(name, by_extension.cloned(), loader)
+    }
+
+    pub fn new(name: &str, language: Option<Arc<Language>>, loader: &Loader) -> Result<Self> {
+        let language = language.map_or_else(|| preferred_language(loader), Ok)?;
+        let (settings, fields) = (String::new(), Fields::today(name));
+        Ok(Self { name: name.into(), language, interactive: false, fields, settings, joins: false })
     }
 
     /// Refuses a name that is taken, unless that problem has no `main` in the chosen language.
@@ -117,7 +130,10 @@ impl Draft {
     fn template(&self, loader: &Loader) -> Result<(PathBuf, Vec<u8>)> {
         if let Some(path) = own_template(loader, &self.language)? {
             let text = fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
-            return Ok((path.file_name().unwrap_or_default().into(), text.or_usage()?));
+            return Ok((
+                path.file_name().unwrap_or_default().into(),
+                self.fields.fill(&text.or_usage()?, &self.name),
+            ));
         }
         let extension = &self.language.extensions[0];
         let mut ours = INTERACTIVE.iter().filter(|_| self.interactive).chain(&BUILT_IN);
@@ -138,6 +154,12 @@ pub fn setting(key: &str, value: impl Into<toml::Value>) -> String {
 
 /// Refuses what would be a path, a hidden file or a flag.
 pub fn check_name(name: &str, of: &str) -> Result<()> {
+    if env::consts::OS == "windows" && is_reserved_on_windows(name) {
+        return Err(usage!(
+            "Windows allows no file called `{}`; choose another name",
+            visible_line(name)
+        ));
+    }
     let is_plain = (1..=LONGEST_NAME).contains(&name.len())
         && !name.starts_with(['.', '-'])
         && !name.contains(['/', '\\'])

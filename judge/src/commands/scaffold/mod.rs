@@ -1,10 +1,12 @@
 //! `judge new`.
 
 mod draft;
+mod fields;
 
 use anyhow::Result;
 
-pub use draft::{Draft, RESERVED_NAME, check_name, create, setting, workspace};
+pub use draft::{Draft, check_name, create, is_reserved, setting, workspace};
+pub use fields::Fields;
 
 use crate::load::same_name;
 use crate::model::{Event, Events, usage};
