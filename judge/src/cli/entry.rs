@@ -13,9 +13,10 @@ use super::completions::complete;
 use super::exit::Outcome;
 use super::flags::Output;
 use super::parse::parse;
+use super::relay;
 use crate::commands::{self, BundleOptions, GenOptions, StressOptions};
 use crate::model::{Event, Events, Exit};
-use crate::pipeline::{PRECOMPILE_FLAG, Request, precompile};
+use crate::pipeline::{PRECOMPILE_FLAG, Request, TOOL_FLAG, precompile};
 use crate::sys;
 use crate::ui::{Format, Ui, Verbosity};
 
@@ -24,6 +25,8 @@ pub fn main() {
     match &arguments[..] {
         // Nobody listens to this process.
         [_, flag, job] if flag == PRECOMPILE_FLAG => _ = precompile(&job.to_string_lossy()),
+        [_, flag, tool @ ..] if flag == TOOL_FLAG => process::exit(relay::host(tool)),
+        [_] if env::var_os(relay::PORT_VARIABLE).is_some() => _ = relay::stand_in(),
         // `ExitCode` could not hold the code of a crash on Windows.
         _ => process::exit(execute(parse(arguments))),
     }

@@ -6,5 +6,6 @@ mod entry;
 mod exit;
 mod flags;
 mod parse;
+mod relay;
 
 pub use entry::main;

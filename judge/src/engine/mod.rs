@@ -23,6 +23,7 @@ mod shared;
 mod solution;
 mod stderr;
 mod task;
+mod testing_tool;
 mod transcript;
 mod verdict;
 
@@ -34,3 +35,4 @@ pub use launch::Launch;
 pub use pool::{in_order, side_by_side};
 pub use programs::Programs;
 pub use task::{Keep, Mode, Setup, StopAfter, Task};
+pub use testing_tool::TOOL_FLAG;

@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 use super::checker::CALL_FILES;
 use super::files::WorkingFiles;
 use super::stderr::{StderrBudget, WHOLE_STDERR};
-use super::{Engine, Executable, Mode, Task, side_by_side};
+use super::{Engine, Executable, Mode, Task, side_by_side, testing_tool};
 use crate::build::{Artifact, CompileError};
 use crate::model::{JuryProgram, Program, Protocol, SourceRules};
 
@@ -39,10 +39,11 @@ impl<'a> Programs<'a> {
         let (mut checkers, mut interactor) = jury?;
         let mut solution =
             Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
-        if task.setup.keep.stderr {
+        if task.setup.keep.stderr || task.output_folder.is_some() {
             solution.plan.stderr_kept = WHOLE_STDERR / 2;
         }
-        if let Some(interactor) = &mut interactor {
+        if let Some((interactor, jury)) = interactor.as_mut().zip(rules.interactor.as_ref()) {
+            testing_tool::adapt(engine, &jury.program, interactor)?;
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
         if !task.problem.trust.is_trusted() && program.language.is_some() {

@@ -20,4 +20,4 @@ pub use request::Request;
 pub use share::Partition;
 
 pub use crate::build::{PRECOMPILE_FLAG, precompile};
-pub use crate::engine::StopAfter;
+pub use crate::engine::{StopAfter, TOOL_FLAG};

@@ -48,13 +48,13 @@ fn the_wrong_test_of_many_is_named_by_shape_by_a_spec_or_by_the_checker() {
     dir.script("check", "echo 'wrong answer bad (test case 9)' >&2; exit 1");
     assert_eq!(evidence(dir.judge("./sol --checker ./check --json"))["test"]["number"], 9);
 
-    dir.script("sol", "echo 1; echo 0").case("1", "1\n5\n2\n6\n7\n0\n", "1\n2\n");
+    dir.script("sol", "echo 1; echo 0; echo 3").case("1", "1\n5\n2\n6\n7\n1\n8\n0\n", "1\n2\n3\n");
     assert_eq!(evidence(dir.judge("./sol --json"))["test"], Value::Null);
     dir.file(
         "input.spec",
         "repeat 1..9:\n    n in 1..9\n    repeat n:\n        a in 1..9\n\"0\"\n",
     );
-    let test = json!({"number": 2, "of": 2, "line": 3, "input": "2\n6\n7"});
+    let test = json!({"number": 2, "of": 3, "line": 3, "input": "2\n6\n7"});
     assert_eq!(evidence(dir.judge("./sol --json"))["test"], test);
 }
 

@@ -115,3 +115,42 @@ fn under_testlib_a_checker_judges_what_the_interactor_wrote_down() {
         ["AC", "WA"]
     );
 }
+
+/// Asks for the double of the number in `data`, and tells a wrong one by `{complain}`.
+const TOOL: &str = r#"import subprocess, sys
+{arguments}
+solution = subprocess.Popen(" ".join(command), shell=True, stdin=-1, stdout=-1, text=True)
+number = int(data.read())
+print(number, file=solution.stdin, flush=True)
+if solution.stdout.readline() != f"{2 * number}\n":
+    {complain}
+"#;
+
+#[test]
+fn a_testing_tool_that_starts_the_solution_works_as_it_is() {
+    needs!("python3");
+    for (arguments, complain, message) in [
+        (
+            "assert sys.argv[1] == '-f'; data, command = open(sys.argv[2]), sys.argv[3:]",
+            "print('Error: not twice')",
+            "Error: not twice",
+        ),
+        ("data, command = open(sys.argv[1]), sys.argv[2:]", "sys.exit('no')", "no"),
+        (
+            "data, [command] = sys.stdin, [sys.argv[1:]]; assert len(command) == 1",
+            "assert False",
+            "`assert False` failed",
+        ),
+    ] {
+        let dir = Dir::new();
+        dir.file(
+            "testing_tool.py",
+            TOOL.replace("{arguments}", arguments).replace("{complain}", complain),
+        );
+        dir.script("sol", "read n; case $n in 1) echo 2;; 2) echo 5;; *) exit 9;; esac");
+        (1..=3).for_each(|case| _ = dir.file(&format!("{case}.in"), case.to_string()));
+        let run = dir.judge("./sol --interactor testing_tool.py --json");
+        assert_eq!(run.cases("verdict"), ["AC", "WA", "RE"], "{run}");
+        assert_eq!(run.cases("message")[1], message);
+    }
+}
