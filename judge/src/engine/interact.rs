@@ -209,9 +209,9 @@ struct Stall {
     last_traffic: Instant,
     /// For how long nothing at all has happened.
     silence: Duration,
-    /// For how long neither has worked, over the whole run.
+    /// For how long neither has worked, over the whole run, through the solution's fault.
     idle: Duration,
-    /// For how long the interactor has slept, which is not the solution's fault.
+    /// The same, through the interactor's.
     slept: Duration,
 }
 
@@ -248,13 +248,15 @@ impl Stall {
             if quiet && !working && !sleeping { self.silence + elapsed } else { Duration::ZERO };
         let (flooded, failed) =
             (!queries.backlog.is_empty(), solution.ended.is_some() && !queries.may_end);
-        if doing.1 == Some(Sleeping) && doing.0 != Some(Sleeping) && !failed {
-            self.slept += elapsed;
-        } else if !working && (quiet || flooded || sleeping) {
-            self.idle += elapsed;
+        // Only Linux tells reading from other waits. A pause that is nobody's for sure is the interactor's.
+        let is_solutions =
+            failed || doing.0 == Some(Sleeping) || matches!(doing.1, None | Some(Reading));
+        if !working && (quiet || flooded || sleeping) {
+            *if is_solutions { &mut self.idle } else { &mut self.slept } += elapsed;
         }
 
-        let (silent, hung) = (self.silence >= DEADLOCK, self.idle > terms.limits.patience());
+        let (silent, hung) =
+            (self.silence >= DEADLOCK, self.idle.max(self.silence) > terms.limits.patience());
         match doing {
             // The interactor has heard all that the failed solution said, and wants more.
             (None, Some(Reading)) if failed && self.silence >= 2 * TICK => {
@@ -267,7 +269,9 @@ impl Stall {
                 Ok(())
             }
             (Some(Reading), Some(Reading)) if silent => solution.stop(Stop::Deadlock),
-            (_, Some(_)) if self.slept > terms.interactor_time => interactor.stop(Stop::Idle),
+            (_, Some(_)) if self.slept > terms.interactor_time && !hung => {
+                interactor.stop(Stop::Idle)
+            }
             (None, _) if hung => interactor.stop(Stop::Idle),
             (Some(Reading | Blocked), Some(_)) if hung && !flooded => solution.stop(Stop::Deadlock),
             _ if hung => solution.stop(Stop::Idle),

@@ -1,6 +1,6 @@
 //! Interactive problems. Whoever fails first decides the verdict, on every run.
 
-use crate::kit::{Dir, LINUX, Run, c_main, needs, skip};
+use crate::kit::{Dir, LINUX, Run, c_main, needs};
 
 /// Asks for the double of its input, under testlib's exit codes.
 const DOUBLE: &str = r#"n=$(cat $1); echo $n; read reply || { echo "no reply" >&2; exit 1; }
@@ -82,9 +82,6 @@ fn an_interactor_may_take_longer_than_the_solution_may_idle() {
 
 #[test]
 fn an_interactors_naps_count_against_its_own_limit() {
-    if !LINUX {
-        return skip("a way to tell sleeping from waiting");
-    }
     let napping = "while read query; do [ $query = done ] && exit 0; sleep 0.1; echo 1; done";
     let asking = "for i in 1 2 3 4 5 6 7 8 9 10; do echo ask; read reply; done; echo done";
     converse(asking, napping, 1, "-t 0.2").gets("AC");
