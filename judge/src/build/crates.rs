@@ -74,7 +74,7 @@ pub fn supply(
         if wanted.len() <= known {
             let advice = [
                 Some("to use a crate, name it in a Cargo.toml above the source"),
-                language.crates.is_empty().then_some("`--profile atcoder` offers AtCoder's crates"),
+                language.crates.is_empty().then_some("for AtCoder's crates, pass `--profile atcoder`, or set `profile` in judge.toml"),
             ];
             let reasons = project.unreadable.iter().map(String::as_str);
             return Err(explained(error, reasons.chain(advice.into_iter().flatten())));

@@ -103,7 +103,7 @@ impl Modules {
 }
 
 /// The top-level names in `import` statements. One too many, as from a string, does no harm.
-fn imports(text: &str) -> impl Iterator<Item = &str> {
+pub fn imports(text: &str) -> impl Iterator<Item = &str> {
     let statements = text.trim_start_matches('\u{feff}').split(['\n', '\r', ';', ':']);
     let lists = statements.filter_map(|statement| {
         match statement.split('#').next()?.trim().split_once([' ', '\t'])? {

@@ -54,6 +54,12 @@ pub fn bundle(options: &BundleOptions, request: &Request, events: &Events) -> Re
     if judgement.verdict == Verdict::Ran {
         events.warn("the bundle compiles, but no case with an answer has checked it");
     }
+    if let (Bundler::Python, Some(language)) = (bundler, &task.solution.program.language) {
+        let code = String::from_utf8_lossy(&bundle.text);
+        for name in pipeline.engine.builder.installed_modules(language, &code)? {
+            events.warn(&format!("`{name}` is not part of Python; the online judge must have it"));
+        }
+    }
     let length = bundle.text.len();
     if length > USUAL_SIZE_LIMIT {
         events.warn(&format!(

@@ -1,6 +1,9 @@
 //! Python modules and packages.
 
+use std::process::Command;
+
 use super::{bundled, project};
+use crate::kit::{Run, needs_isolation};
 
 #[test]
 fn modules_and_packages_keep_their_own_names() {
@@ -38,7 +41,20 @@ fn a_lone_script_stays_as_it_is_and_can_be_written_again() {
 }
 
 #[test]
+fn a_module_from_pip_stays_out_and_is_named() {
+    let dir = project(&[("a.py", "import math, extra\nprint(extra.N)")], "7");
+    let with_home =
+        |command: &mut Command| Run::of(command.env("PYTHONUSERBASE", dir.path("../home")));
+    let site = with_home(Command::new("python3").args(["-m", "site", "--user-site"])).stdout;
+    dir.file(&format!("{}/extra.py", site.trim()), "N = 7");
+    let mut judge = dir.command("bundle a.py -d tests");
+    let run = with_home(judge.env("JUDGE_CACHE_DIR", dir.path("../cache"))).exits(0);
+    run.says("`extra` is not part of Python").never_says("`math`").never_says("N = 7");
+}
+
+#[test]
 fn a_module_that_only_this_machine_has_fails_the_check() {
+    needs_isolation!();
     let dir = project(&[("elsewhere/far.py", "N = 7")], "7");
     let main = format!(
         "import sys\nsys.path.append({:?})\nimport far\nprint(far.N)",
