@@ -110,7 +110,7 @@ impl Branches {
 
     /// Knows `defined`, `!`, `&&`, `||`, `==`, brackets and integers. The rest stays undecided.
     fn evaluate(&self, tokens: &[String]) -> Option<i64> {
-        const LONGEST: usize = 1000;
+        const LONGEST: usize = 200;
         let words: Vec<_> = tokens.iter().map(String::as_str).collect();
         if words.len() > LONGEST || words.contains(&"?") {
             return None;

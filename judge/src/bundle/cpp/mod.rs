@@ -23,6 +23,8 @@ use crate::sys::files::RealPath;
 
 /// GCC's limit.
 const MAX_DEPTH: usize = 200;
+/// What the C++ standard asks of a compiler.
+const MAX_OPEN_CONDITIONS: usize = 256;
 
 pub fn bundle(solution: &Path, include: &[PathBuf], keep: Keep) -> Result<Bundle> {
     let mut paster = Paster::run(solution, include, keep, Unused::new())?;
@@ -135,6 +137,11 @@ impl<'a> Paster<'a> {
             if std::mem::take(&mut is_replaced) {
                 text = text.strip_prefix(b"\n").unwrap_or(text);
             }
+            ensure!(
+                self.branches.depth() <= MAX_OPEN_CONDITIONS,
+                "{}: `#if` is nested more than {MAX_OPEN_CONDITIONS} deep",
+                file.display()
+            );
             let is_off = self.branches.is_on() == Some(false);
             match piece.directive() {
                 Some(("include", name)) if !is_off => {

@@ -2,9 +2,13 @@
 //!
 //! Where the compiler would pick one meaning, this may return several; that only keeps more.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::outline::{Definition, Import, Kind, ModuleId, Outline, TOP};
+
+/// Long chains of imports take cubic time. All of `rand` and `libc` take 500,000 steps.
+const MAX_STEPS: usize = 2_000_000;
 
 /// One thing that a path may mean.
 #[derive(Clone)]
@@ -62,13 +66,14 @@ pub struct Names<'a> {
     outline: &'a Outline<'a>,
     /// What each of [`Outline::imports`] brings in.
     pub imported: Vec<Vec<Meaning>>,
+    steps: Cell<usize>,
 }
 
 impl<'a> Names<'a> {
     /// Imports depend on each other in any order, so they are tried until none gains a meaning.
     pub fn of(outline: &'a Outline<'a>) -> Self {
         let imported = vec![Vec::new(); outline.imports.len()];
-        let mut names = Self { outline, imported };
+        let mut names = Self { outline, imported, steps: Cell::new(0) };
         let follow = |names: &Self, it: &Import| names.resolve(&it.path, it.module, Role::Any);
         let mut progress = true;
         while std::mem::take(&mut progress) {
@@ -92,6 +97,11 @@ impl<'a> Names<'a> {
             }
         }
         names
+    }
+
+    /// Whether the search was cut short, so that its results are incomplete.
+    pub fn gave_up(&self) -> bool {
+        self.steps.get() > MAX_STEPS
     }
 
     /// A path that is lost on the way means something unknown in the last module that it reached.
@@ -144,7 +154,8 @@ impl<'a> Names<'a> {
         let mut found = Vec::new();
         let mut seen = BTreeSet::from([module]);
         let mut pending = vec![(module, BTreeSet::from([module]))];
-        while let Some((id, route)) = pending.pop() {
+        while let Some((id, route)) = pending.pop().filter(|_| !self.gave_up()) {
+            self.steps.update(|steps| steps + route.len());
             let source = &self.outline.modules[id];
             let is_visible = |is_public| is_public || enclosing.contains(&id);
             let definitions: Vec<_> = match name {
@@ -162,6 +173,7 @@ impl<'a> Names<'a> {
                 }
                 for meaning in &self.imported[index] {
                     let mut meaning = meaning.clone().through(&route);
+                    self.steps.update(|steps| steps + meaning.needs.len());
                     match (&import.name, meaning.kind) {
                         (Some(_), _) => found.push(meaning),
                         (None, Kind::Module(next)) if seen.insert(next) => {

@@ -23,6 +23,9 @@ pub fn prune(text: &str) -> Result<String> {
     let impls = guess_expansions(&mut outline);
     let names = Names::of(&outline);
     let live = LiveModules::run(&outline, &names, impls);
+    if names.gave_up() {
+        return Ok(text.into());
+    }
 
     let mut edits = Edits::new(text);
     for (id, module) in outline.modules.iter().enumerate() {

@@ -167,3 +167,11 @@ int main() { std::printf("%d\n", size_of<char>()); }
     ];
     bundled(&files, "b\n1");
 }
+
+#[test]
+fn conditions_nested_past_the_limit_are_refused() {
+    let nested = |depth| "#if 1\n".repeat(depth) + &"#endif\n".repeat(depth) + "int main() {}";
+    let dir = project(&[("a.c", &nested(256)), ("b.c", &nested(257))], "");
+    dir.judge("bundle a.c -d tests").exits(0);
+    dir.judge("bundle b.c -d tests").exits(2).says("b.c: `#if` is nested more than 256 deep");
+}

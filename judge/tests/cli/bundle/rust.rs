@@ -176,3 +176,12 @@ fn code_too_deep_to_parse_is_refused_and_long_tables_are_not() {
     dir.file("a.rs", "#[cfg(unset)] mod deep;\nfn main() { print!(\"7\") }").file("deep.rs", table);
     dir.judge("bundle a.rs -d tests").exits(0);
 }
+
+#[test]
+fn imports_too_tangled_to_follow_are_all_kept() {
+    let link = |n| format!("mod m{n} {{ pub use super::m{}::x; }}\n", n + 1);
+    let chain = String::from_iter((0..250).map(link)) + "mod m250 { pub fn x() {} }";
+    // Switched off, because rustc takes minutes for it too.
+    let main = format!("#[cfg(unset)] mod chain {{ {chain} }}\nfn main() {{}}");
+    project(&[("a.rs", &main)], "").judge("bundle a.rs -d tests").exits(0).prints("mod chain");
+}
