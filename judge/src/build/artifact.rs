@@ -62,6 +62,11 @@ impl Artifact {
         Ok(Self { language, inputs, values, readable, ..Self::default() })
     }
 
+    /// A file of its toolchain, by its path below `{home}`, if there is one.
+    pub fn toolchain_file(&self, name: &str) -> Option<String> {
+        Some(self.values.fill("{home}/") + name).filter(|path| Path::new(path).is_file())
+    }
+
     /// Makes a stack trace speak of the user's files, and not of their copies.
     pub fn relocate(&self, text: &str) -> String {
         self.copies.relocate(text)

@@ -106,8 +106,9 @@ fn gdb_stops_at_main_or_at_the_users_line_of_a_crash() {
     debugged("a.cpp", source, "--case 3", "print n\n").prints("a.cpp:6").prints("= 77");
 
     let source = "fn main() {\n let n: usize = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n \
-        print!(\"{}\", [5, 6][n]);\n}";
-    debugged("a.rs", source, "--case 3", "print n\n").prints("a.rs:3").prints("= 77");
+        let v = vec![5, 6]; print!(\"{}\", v[n]);\n}";
+    let run = debugged("a.rs", source, "--case 3", "print n\nprint v\n");
+    run.prints("a.rs:3").prints("= 77").prints("Vec(size=2) = {5, 6}");
 }
 
 #[test]

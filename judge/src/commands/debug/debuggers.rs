@@ -62,6 +62,10 @@ fn gdb_command(gdb: &str, launch: &Launch, stop: StopAt) -> Result<Vec<String>> 
     // Setting the arguments apart from `run` lets the user's own `run` feed the input again.
     let mut steps = vec![format!("set args {line}"), "set pagination off".into()];
     if is_rust(launch) {
+        // Without these a `Vec` is shown as its pointers.
+        let printers =
+            launch.artifact.toolchain_file("lib/rustlib/etc/gdb_load_rust_pretty_printers.py");
+        steps.extend(printers.map(|script| format!("source {script}")));
         steps.push("break rust_panic".into());
     }
     steps.extend(match stop {
