@@ -1,14 +1,16 @@
 //! Chooses what a result keeps of a case's texts, so that a failure explains itself.
 
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::checker::Texts;
 use super::run::Run;
 use super::{Programs, feed};
+use crate::build::CrashReport;
 use crate::check::{self, Content, Feedback};
-use crate::model::text::{excerpt, visible};
+use crate::model::text::{clip, excerpt, visible};
 use crate::model::{CaseResult, Evidence, Row, Verdict};
 
 /// The bytes and the lines of the longest text that is shown whole. A statement's samples fit.
@@ -23,12 +25,17 @@ pub fn attach(
 ) -> Result<()> {
     let (keep, artifact) = (programs.task.setup.keep, &programs.solution.artifact);
     let (mut evidence, said) = (Evidence::default(), &run.execution.stderr);
+    let is_debug = programs.task.solution.program.is_debug_build();
+    let shown = |text: &str| match artifact.relocate(text) {
+        text if is_debug && !run.execution.succeeded() => without_noise(&text, &artifact.inputs),
+        text => text,
+    };
     let passed = result.verdict == Verdict::Accepted;
     if keep.stderr && !said.is_empty() && programs.stderr_budget.take(said.len()) {
-        (evidence.stderr, evidence.stderr_is_whole) = (artifact.relocate(said), true);
-        evidence.raw_stderr = run.execution.raw_stderr.as_deref().map(|raw| artifact.relocate(raw));
+        (evidence.stderr, evidence.stderr_is_whole) = (shown(said), true);
+        evidence.raw_stderr = run.execution.raw_stderr.as_deref().map(shown);
     } else if !passed || keep.stderr {
-        evidence.stderr = excerpt(&artifact.relocate(said), 4, 3, 200);
+        evidence.stderr = excerpt(&shown(said), 4, 3, 200);
     }
     if !passed || keep.dialogue {
         evidence.transcript = run.transcript.clone();
@@ -45,12 +52,35 @@ pub fn attach(
         if evidence.difference.is_none() {
             evidence.output = shown_output(&run.output, result.verdict)?;
         }
-        evidence.crash = artifact.crash(said).and_then(|crash| crash.place);
+        if let Some(CrashReport { cause, place }) = artifact.crash(said) {
+            evidence.crash = place;
+            // A sanitizer's exit code says nothing.
+            if is_debug && result.verdict == Verdict::RuntimeError {
+                result.message = Some(clip(&cause, 200));
+            }
+        }
         result.hint =
             run.bypassed_streams.then(|| redirection(programs)).flatten().or(result.hint.take());
     }
     result.evidence = Some(Box::new(evidence));
     Ok(())
+}
+
+/// A sanitizer's report would push the user's own lines off the screen. This drops its frames in
+/// other people's code, and its map of the memory.
+fn without_noise(stderr: &str, own: &[PathBuf]) -> String {
+    let is_noise = |line: &str| match line.split_whitespace().take(2).collect::<Vec<_>>()[..] {
+        [number, address] if number.starts_with('#') && address.starts_with("0x") => {
+            !own.iter().any(|file| line.contains(&*file.to_string_lossy()))
+        }
+        [address, _] => {
+            address.trim_start_matches("=>").starts_with("0x")
+                && address.ends_with(':')
+                && stderr.contains("Shadow bytes around")
+        }
+        _ => false,
+    };
+    stderr.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
 }
 
 fn small(content: &Content, verbatim: bool) -> Result<Option<Vec<u8>>> {

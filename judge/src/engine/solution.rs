@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::label::against_label;
+use super::same_input::SharedRuns;
 use super::score::Moot;
-use super::shared::SharedRuns;
 use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order};
 use crate::build::{Artifact, CompileError};
 use crate::model::{CaseResult, Event, Judgement, Verdict};

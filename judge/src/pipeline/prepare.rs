@@ -163,7 +163,7 @@ pub fn require_work(problem: &Problem, chosen: &[Solution]) -> Result<()> {
     let Problem { name, tests, folder, .. } = problem;
     Err(match (&problem.cases[..], &problem.rules.interactor) {
         ([], Some(interactor)) => usage!(
-            "{name} is interactive and has no cases; it takes the interactor {} and an input for that, such as {}",
+            "{name} is interactive and has no cases; it takes the interactor {} and an input for that, such as {}; `judge exec` lets you type its part",
             interactor.program.path.display(),
             tests.join("1.in").display()
         ),

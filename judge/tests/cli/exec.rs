@@ -79,6 +79,19 @@ fn build_prints_an_executable_and_debug_chooses_the_local_one() {
 }
 
 #[test]
+fn a_sanitizers_finding_is_the_message_and_only_the_users_frames_are_shown() {
+    needs!("gcc");
+    let dir = Dir::new();
+    dir.file(
+        "a.c",
+        c_main("fputs(\"mine\\n\", stderr); int *volatile p = malloc(4); free(p);\nreturn *p;"),
+    );
+    let run =
+        dir.case("1", "", "").judge("a.c --debug").exits(1).prints("RE  1  heap-use-after-free");
+    run.prints("stderr: mine").prints("in main a.c:16").never_says("_start").never_says("fa fa");
+}
+
+#[test]
 fn a_problem_or_a_file_keeps_the_name_of_a_later_command() {
     let dir = Dir::new();
     dir.script("debug", "cat").case("1", "a", "a").file("build/CMakeCache.txt", "");

@@ -60,7 +60,8 @@ fn gdb_command(gdb: &str, launch: &Launch, stop: StopAt) -> Result<Vec<String>> 
         launch.input.iter().map(|path| format!(" < {}", shell::quote(&path.to_string_lossy()))),
     );
     // Setting the arguments apart from `run` lets the user's own `run` feed the input again.
-    let mut steps = vec![format!("set args {line}"), "set pagination off".into()];
+    let mut steps =
+        vec![format!("set args {line}"), "set pagination off".into(), "set confirm off".into()];
     if is_rust(launch) {
         // Without these a `Vec` is shown as its pointers.
         let printers =
