@@ -23,8 +23,9 @@ export const DEBUGGERS: Debugger[] = [
   {
     type: "lldb",
     languages: NATIVE,
-    configure: ({ executable, input, environment }) => ({
-      program: executable,
+    configure: ({ command: [program], input, environment, language }) => ({
+      program,
+      sourceLanguages: [language],
       stdio: [input, null, null],
       env: environment,
     }),
@@ -33,8 +34,8 @@ export const DEBUGGERS: Debugger[] = [
     type: "cppdbg",
     languages: NATIVE,
     notOn: "darwin",
-    configure: ({ executable, input, environment }) => ({
-      program: executable,
+    configure: ({ command: [program], input, environment }) => ({
+      program,
       MIMode: "gdb",
       args: ["<", input],
       environment: Object.entries(environment).map(([name, value]) => ({ name, value })),
@@ -44,8 +45,8 @@ export const DEBUGGERS: Debugger[] = [
   {
     type: "lldb-dap",
     languages: NATIVE,
-    configure: ({ executable, input, environment }) => ({
-      program: executable,
+    configure: ({ command: [program], input, environment }) => ({
+      program,
       preRunCommands: [`settings set target.input-path "${input.replace(/["\\`]/g, "\\$&")}"`],
       env: Object.entries(environment).map(([name, value]) => `${name}=${value}`),
     }),
@@ -54,8 +55,9 @@ export const DEBUGGERS: Debugger[] = [
     type: "debugpy",
     languages: ["python", "pypy"],
     // PowerShell has no `<`, so a script does the redirection.
-    configure: ({ source, input, environment }) => ({
+    configure: ({ command: [runtime], source, input, environment }) => ({
       program: join(__dirname, "..", "debuggers", "with_input.py"),
+      python: runtime,
       args: [input, source],
       console: "internalConsole",
       env: environment,
@@ -64,9 +66,9 @@ export const DEBUGGERS: Debugger[] = [
   {
     type: "go",
     languages: ["go"],
-    configure: ({ executable, input, environment }) => ({
+    configure: ({ command: [program], input, environment }) => ({
       mode: "exec",
-      program: executable,
+      program,
       stdinFrom: input,
       env: environment,
     }),
@@ -75,7 +77,8 @@ export const DEBUGGERS: Debugger[] = [
     type: "pwa-node",
     languages: ["javascript"],
     notOn: "win32",
-    configure: ({ source, input, environment }) => ({
+    configure: ({ command: [runtime], source, input, environment }) => ({
+      runtimeExecutable: runtime,
       program: source,
       args: ["<", input],
       console: "integratedTerminal",

@@ -69,7 +69,8 @@ export interface Judgement {
 }
 
 export interface Build {
-  executable: string;
+  command: [program: string, ...args: string[]];
+  language: string;
   environment: Record<string, string>;
 }
 

@@ -25,14 +25,14 @@ export interface Call {
   signal?: AbortSignal;
 }
 
-export function judgeProgram(): { path: string; env: NodeJS.ProcessEnv } {
+export function judgeProgram(): { path: string; env: Record<string, string> } {
   if (!workspace.isTrusted) throw new Unavailable("untrusted");
   // An editor that is started from a desktop icon often lacks Cargo's folder.
   const name = Object.keys(process.env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
   const folders = [process.env[name], join(homedir(), ".cargo", "bin")].filter(Boolean);
   return {
     path: workspace.getConfiguration("judge").get<string>("path", "") || "judge",
-    env: { ...process.env, [name]: folders.join(delimiter) },
+    env: { [name]: folders.join(delimiter) },
   };
 }
 
@@ -41,7 +41,11 @@ export async function callJudge(call: Call, onEvent: (event: Event) => void): Pr
   const { path, env } = judgeProgram();
   const { command, args, cwd, stdin, signal } = call;
   if (signal?.aborted) return;
-  const child = spawn(path, [command, "--events", ...args], { cwd, env, windowsHide: true });
+  const child = spawn(path, [command, "--events", ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    windowsHide: true,
+  });
   // Windows ends the process outright, and its job objects end the programs that it started.
   const stop = () => child.kill("SIGINT");
   signal?.addEventListener("abort", stop);

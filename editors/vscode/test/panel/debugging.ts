@@ -9,7 +9,7 @@ async function debugFirstCase(): Promise<void> {
 step("the editor's debugger gets the input of the case", async () => {
   await editor.open({
     "debug/a.js": 'const input = require("fs").readFileSync(0, "utf8");\ndebugger;\n',
-    "debug/1.in": "from the case",
+    "debug/1.in": Buffer.from("\ufefffrom the case", "utf16le"),
   });
   await debugFirstCase();
   await page.locator(".debug-variables").getByText("from the case").waitFor();
