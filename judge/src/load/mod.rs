@@ -14,6 +14,8 @@ mod package;
 mod program;
 pub mod results;
 mod roles;
+#[cfg(test)]
+mod schema;
 mod settings;
 mod target;
 mod tools;

@@ -21,42 +21,75 @@ use crate::sys::files::settings_folder;
 
 pub const PROFILES: [&str; 4] = ["codeforces", "atcoder", "kattis", "domjudge"];
 
-/// docs/settings.md explains the keys.
+/// An editor shows the comment of each key, through the JSON schemas.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    /// Seconds of CPU time for each case, or "500ms".
     #[serde(deserialize_with = "time")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub time_limit: Option<Duration>,
+    /// MB for each case, or "1G".
     #[serde(deserialize_with = "size")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub memory_limit: Option<u64>,
+    /// MB of stack. By default it is the memory limit.
     #[serde(deserialize_with = "size")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub stack_limit: Option<u64>,
+    /// MB of output for each case.
     #[serde(deserialize_with = "size")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub output_limit: Option<u64>,
+    /// Seconds for a checker, an interactor, a validator or a generator.
     #[serde(deserialize_with = "time")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub checker_time_limit: Option<Duration>,
+    /// A built-in comparison, or the path of a program.
     #[serde(deserialize_with = "parsed")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::checker"))]
     pub checker: Option<CheckerChoice>,
+    /// The program that the solution talks to.
     pub interactor: Option<PathBuf>,
+    /// How the checker or the interactor is called.
     pub protocol: Option<Protocol>,
+    /// The file that the solution reads instead of stdin.
     #[serde(deserialize_with = "file_name")]
     pub input_file: Option<String>,
+    /// The file that the solution writes instead of stdout.
     #[serde(deserialize_with = "file_name")]
     pub output_file: Option<String>,
+    /// The method of a TopCoder class.
     #[serde(deserialize_with = "parsed")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub signature: Option<Signature>,
+    /// Other names of the problem.
     pub aliases: Vec<String>,
+    /// Where to submit.
     pub url: Option<String>,
+    /// Where `judge listen` files problems, such as "{judge}/{contest}/{problem}".
     pub listen_pattern: Option<String>,
+    /// Folders of your own headers, crates and modules.
     pub include: Vec<PathBuf>,
+    /// The language to prefer where there is a choice, such as "cpp" or "pypy".
     pub language: Option<String>,
+    /// Changes to the built-in languages, and new ones.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Language>"))]
     pub languages: BTreeMap<String, toml::Table>,
+    /// The online judge whose flags and stack to use.
     #[serde(deserialize_with = "profile")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::profile"))]
     pub profile: Option<String>,
+    /// Whether programs are kept from your files and the network. Only in `judge.toml`.
     pub isolation: Option<Isolation>,
+    /// Whether to look for the cause of RE and WA. Only in `judge.toml`.
     pub diagnose: Option<bool>,
+    /// Whether to use the local build, as `--debug` does. Only in `judge.toml`.
     pub debug: Option<bool>,
+    /// MB of builds to keep. Only in `judge.toml`.
     #[serde(deserialize_with = "size")]
+    #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub cache_limit: Option<u64>,
     /// The files that these settings are from, present or not.
     #[serde(skip)]

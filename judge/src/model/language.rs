@@ -44,6 +44,7 @@ const CHECKING_ENVIRONMENT: [(&str, &str); 3] = [
 ];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     /// The name of its table in the settings.
@@ -71,6 +72,7 @@ pub struct Language {
     pub diagnose_flags: Words,
     pub precompile: String,
     /// The crates that the online judge has, as in the `[dependencies]` of a `Cargo.toml`.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, serde_json::Value>"))]
     pub crates: toml::Table,
     pub compile: Words,
     pub run: Words,
@@ -83,6 +85,7 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub stack_overflow: Vec<String>,
     #[serde(skip_deserializing)]
+    #[cfg_attr(test, schemars(skip))]
     pub purpose: Purpose,
     /// The built-in language under the profile alone, if the user has changed it.
     #[serde(skip)]
@@ -148,6 +151,7 @@ impl Language {
 
 /// An argument list. Settings write it as one string, quoted as in a shell, but no shell sees it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Words(pub Vec<String>);
 

@@ -73,6 +73,7 @@ pub struct JuryProgram {
 
 /// Which arguments a checker or an interactor takes, and what its exit codes mean.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::sys::files::RealPath;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     Off,
