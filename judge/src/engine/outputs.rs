@@ -4,15 +4,16 @@ use std::io::Read;
 
 use anyhow::Result;
 
-use super::Task;
+use super::Programs;
 use super::run::Run;
-use crate::model::{Event, Events};
+use crate::model::Event;
 use crate::sys::store::{self, Replace};
 
 /// Leaves room for the number and the extension in any file system's names.
 const LONGEST_NAME: usize = 50;
 
-pub fn save(task: &Task, index: usize, run: &Run, events: &Events) -> Result<()> {
+pub fn save(programs: &Programs<'_>, index: usize, run: &Run) -> Result<()> {
+    let Programs { engine, task, solution, .. } = programs;
     let Some(folder) = &task.output_folder else { return Ok(()) };
     let case = &task.setup.cases[index].name;
     // A case's name may hold anything. The number keeps two names apart that come out alike.
@@ -24,7 +25,7 @@ pub fn save(task: &Task, index: usize, run: &Run, events: &Events) -> Result<()>
     };
     // Not `.out`, which would be taken for an answer.
     let output = &write("stdout", &mut run.output.reader())?;
-    let mut said = run.execution.stderr.as_bytes();
-    let stderr = (!said.is_empty()).then(|| write("stderr", &mut said)).transpose()?;
-    events.send(Event::OutputSaved { case, output, stderr: stderr.as_deref() })
+    let said = solution.artifact.relocate(&run.execution.stderr);
+    let stderr = (!said.is_empty()).then(|| write("stderr", &mut said.as_bytes())).transpose()?;
+    engine.events.send(Event::OutputSaved { case, output, stderr: stderr.as_deref() })
 }

@@ -5,13 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::{Task, Worker, outputs};
-use crate::model::{Case, CaseResult, Events};
+use super::{Programs, Task, Worker, outputs};
+use crate::model::{Case, CaseResult};
 
 /// One solution's results, on their way from the worker that ran an input to those that need it.
 pub struct SharedRuns<'a> {
-    task: &'a Task,
-    events: &'a Events,
+    programs: &'a Programs<'a>,
     /// For each case, the first that the same run answers.
     firsts: Vec<usize>,
     /// By that first case: the cases that the run answers, with the results not yet taken.
@@ -22,8 +21,8 @@ pub struct SharedRuns<'a> {
 type Sharer = (usize, Option<CaseResult>);
 
 impl<'a> SharedRuns<'a> {
-    pub fn new(task: &'a Task, events: &'a Events) -> Self {
-        let Task { problem, setup, .. } = task;
+    pub fn new(programs: &'a Programs<'a>) -> Self {
+        let Task { problem, setup, .. } = programs.task;
         // A program that talks to the solution is part of the run.
         let talks = problem.rules.interactor.is_some() || problem.rules.passes > 1;
         let (mut seen, mut runs) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
@@ -36,26 +35,25 @@ impl<'a> SharedRuns<'a> {
         let firsts = setup.cases.iter().enumerate().map(first).collect();
         let shared = runs.into_iter().filter(|(_, cases)| cases.len() > 1);
         Self {
-            task,
-            events,
+            programs,
             firsts,
             runs: shared.map(|(first, cases)| (first, Mutex::new(cases))).collect(),
         }
     }
 
     pub fn judge(&self, worker: &mut Worker<'_>, index: usize) -> Result<CaseResult> {
-        let cases = &self.task.setup.cases;
+        let cases = &self.programs.task.setup.cases;
         let case = &cases[index];
         let Some(shared) = self.runs.get(&self.firsts[index]) else {
             let (result, run) = worker.judge(case)?;
-            return outputs::save(self.task, index, &run, self.events).map(|()| result);
+            return outputs::save(self.programs, index, &run).map(|()| result);
         };
         let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
         if shared.iter().any(|(own, result)| *own == index && result.is_none()) {
             let (_, run) = worker.judge(case)?;
             for (other, result) in shared.iter_mut() {
                 *result = Some(worker.judge_on_run(&cases[*other], case, &run)?);
-                outputs::save(self.task, *other, &run, self.events)?;
+                outputs::save(self.programs, *other, &run)?;
             }
         }
         let own = shared.iter_mut().find(|(own, _)| *own == index);

@@ -73,7 +73,7 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<Vec<CaseResult>> {
         let task = programs.task;
-        let (cases, runs) = (&task.setup.cases, SharedRuns::new(task, &self.events));
+        let (cases, runs) = (&task.setup.cases, SharedRuns::new(programs));
         let moot = Mutex::new(Moot::default());
         let moot = || moot.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = || {

@@ -51,13 +51,14 @@ fn list_tells_a_source_from_other_files_even_when_settings_are_broken() {
 fn saved_output_is_whole_and_replaces_nothing() {
     let dir = Dir::new();
     let long = "1 2 3\n".repeat(50_000);
-    dir.script("sol", "tee seen; grep -q x seen && echo odd >&2; true");
+    dir.script("sol", "tee seen; grep -q x seen && seq 9999 >&2; true");
     dir.case("tests/a b/1", &long, &long).case("tests/a_b/1", "x\n", "y\n");
     let run = dir.judge("./sol --save-output kept --events -j 1").exits(1);
     let text = |file: &Value| file.as_str().map(|file| dir.read(file));
     let saved = events(&run, "output_saved");
     let texts: Vec<_> = saved.iter().map(|it| [text(&it["output"]), text(&it["stderr"])]).collect();
-    assert_eq!(texts, [[Some(long), None], [Some("x\n".into()), Some("odd\n".into())]]);
+    let numbers = (1..=9999).map(|number| format!("{number}\n")).collect();
+    assert_eq!(texts, [[Some(long), None], [Some("x\n".into()), Some(numbers)]]);
 
     dir.judge("./sol --save-output kept").exits(2).says("new or empty");
     dir.judge("./sol ./sol --save-output other").exits(2).says("one solution");
