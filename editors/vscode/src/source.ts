@@ -25,7 +25,7 @@ export interface Counterexample {
 }
 
 export class Source {
-  private readonly folder: WorkingFolder;
+  readonly folder: WorkingFolder;
   /** Unset until `judge` has taken the file for a source. */
   language: string | undefined;
   list: CaseList | undefined;

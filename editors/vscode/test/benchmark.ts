@@ -38,7 +38,7 @@ async function keyPress(): Promise<number> {
       );
     }),
   }));
-  const shown = await panel.locator(".output pre").evaluateHandle((output) => ({
+  const shown = await panel.locator("[data-text=Output] pre").evaluateHandle((output) => ({
     at: new Promise<number>((resolve) => {
       const observer = new MutationObserver(() => requestAnimationFrame(() => resolve(Date.now())));
       observer.observe(output, { characterData: true, childList: true, subtree: true });

@@ -53,6 +53,7 @@ export async function debugCase({ source, marks, storage }: Context, name: strin
     ...chosen.configure({
       ...build,
       source: source.file,
+      folder: source.folder,
       input,
     }),
   });

@@ -6,6 +6,8 @@ import type { Build } from "../judge/events";
 export interface Launch extends Build {
   source: string;
   input: string;
+  /** The build names its sources from `real`, and breakpoints are set in `opened`. */
+  folder: { real: string; opened: string };
 }
 
 interface Debugger {
@@ -23,32 +25,35 @@ export const DEBUGGERS: Debugger[] = [
   {
     type: "lldb",
     languages: NATIVE,
-    configure: ({ command: [program], input, environment, language }) => ({
-      program,
-      sourceLanguages: [language],
+    configure: ({ command, input, environment, language, folder }) => ({
+      program: command[0],
       stdio: [input, null, null],
       env: environment,
+      sourceLanguages: [language],
+      sourceMap: { [folder.real]: folder.opened },
     }),
   },
   {
     type: "cppdbg",
     languages: NATIVE,
     notOn: "darwin",
-    configure: ({ command: [program], input, environment }) => ({
-      program,
+    configure: ({ command, input, environment, folder }) => ({
+      program: command[0],
       MIMode: "gdb",
       args: ["<", input],
       environment: Object.entries(environment).map(([name, value]) => ({ name, value })),
       setupCommands: [{ text: "-enable-pretty-printing", ignoreFailures: true }],
+      sourceFileMap: { [folder.real]: folder.opened },
     }),
   },
   {
     type: "lldb-dap",
     languages: NATIVE,
-    configure: ({ command: [program], input, environment }) => ({
-      program,
-      preRunCommands: [`settings set target.input-path "${input.replace(/["\\`]/g, "\\$&")}"`],
+    configure: ({ command, input, environment, folder }) => ({
+      program: command[0],
+      preRunCommands: [`settings set target.input-path ${JSON.stringify(input)}`],
       env: Object.entries(environment).map(([name, value]) => `${name}=${value}`),
+      sourceMap: [[folder.real, folder.opened]],
     }),
   },
   {
@@ -66,11 +71,13 @@ export const DEBUGGERS: Debugger[] = [
   {
     type: "go",
     languages: ["go"],
-    configure: ({ command: [program], input, environment }) => ({
-      mode: "exec",
-      program,
+    // Our build is of a renamed copy, which no breakpoint would match, so Delve makes its own.
+    configure: ({ source, input }) => ({
+      mode: "debug",
+      program: source,
+      output: `${input}.exe`,
       stdinFrom: input,
-      env: environment,
+      env: { LOCAL: "1" },
     }),
   },
   {

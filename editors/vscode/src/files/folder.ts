@@ -6,7 +6,7 @@ import { Uri, workspace } from "vscode";
 import { editorPath } from "./paths";
 
 export class WorkingFolder {
-  private readonly real: string;
+  readonly real: string;
 
   constructor(readonly opened: string) {
     this.real = existsSync(opened) ? realpathSync.native(opened) : opened;
@@ -23,6 +23,6 @@ export class WorkingFolder {
   }
 
   path(fromEvent: string): string {
-    return editorPath(fromEvent, { opened: this.opened, real: this.real });
+    return editorPath(fromEvent, this);
   }
 }

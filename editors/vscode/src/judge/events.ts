@@ -46,6 +46,8 @@ export interface CaseResult {
   hint?: string;
   evidence?: {
     difference?: { expected: Line | null; got: Line | null };
+    /** The wrong one of the many tests in an input. */
+    test?: { number: number; of: number; input: string };
     transcript?: string;
     crash?: Diagnostic;
   };

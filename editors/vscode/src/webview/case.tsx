@@ -69,7 +69,7 @@ function Details({ state, texts }: { state: CaseState; texts: Texts }) {
     act({ do: "focused" });
   }, [isNew]);
 
-  const difference = isStale ? undefined : result?.evidence?.difference;
+  const { difference, test } = (isStale ? undefined : result?.evidence) ?? {};
   const transcript = result?.evidence?.transcript;
   const write = (side: "input" | "answer") => (text: string) => {
     act({ do: "write", case: name, side, text });
@@ -86,6 +86,7 @@ function Details({ state, texts }: { state: CaseState; texts: Texts }) {
     <div class="details" ref={details}>
       {result && <Reason result={result} />}
       {cause && <CauseLink cause={cause} />}
+      {test && <Text label={`Test ${test.number} of ${test.of}`} preview={{ text: test.input }} />}
       <Text
         label="Input"
         preview={texts.input}

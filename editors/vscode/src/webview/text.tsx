@@ -33,7 +33,7 @@ export function Text({ label, preview, difference, placeholder, onEdit, children
   }, [difference?.number, difference?.column]);
 
   return (
-    <div class={`text ${label.toLowerCase()}`}>
+    <div data-text={label}>
       <div class="label">
         <span>{label}</span>
         {wholeSize !== undefined && <span class="muted">the start of {size(wholeSize)}</span>}
