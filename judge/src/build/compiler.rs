@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::command::{self, CompileError};
 use super::copies::Copies;
 use super::diagnostics::{suits_fallback, without_warnings};
+use super::libcxx;
 use super::preamble::Preamble;
 use super::precompile::Header;
 use super::recipe::Recipe;
@@ -70,7 +71,10 @@ fn run(
     if let Some(cache) = &tool_cache {
         values.set("tool_cache", word(&cache.folder)?).set("workshop", word(&cache.folder)?);
     }
-    let flags = values.expand(&[&options.warning_flags[..], &options.flags].concat());
+    let mut flags = values.expand(&[&options.warning_flags[..], &options.flags].concat());
+    if language.id == "cpp" && toolchain.is_clang() {
+        flags.push(libcxx::supply_header(folder)?);
+    }
     values.set_list("flags", flags);
     let header = wanted_header(recipe, &recipe.sources.paths(&copies.folder)?)
         .and_then(|header| builder.headers.find(header, &builder.cache));

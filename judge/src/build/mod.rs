@@ -12,6 +12,7 @@ mod deps;
 mod diagnostics;
 mod driver;
 mod jvm;
+mod libcxx;
 mod libraries;
 mod options;
 mod outline;
