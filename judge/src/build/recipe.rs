@@ -1,6 +1,6 @@
 //! All that decides what one build makes.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -44,7 +44,9 @@ impl<'a> Recipe<'a> {
         let reach = (program.trust.is_trusted(), self.isolation().is_some());
         let mut key = Key::new("build").with(serde_json::to_vec(&(tools, settings, reach))?);
         // A Makefile rule cannot hold such a path, so nobody knows what the last build read.
-        if self.sources.files.values().any(|path| path.to_string_lossy().contains('\n')) {
+        // Clang also turns a backslash in a name into a slash.
+        let is_lost = |c| c == '\n' || (c == '\\' && !is_separator(c) && toolchain.is_clang());
+        if self.sources.files.values().any(|path| path.to_string_lossy().contains(is_lost)) {
             key = key.with(fastrand::u128(..).to_le_bytes());
         }
         self.sources.add_to(key)
