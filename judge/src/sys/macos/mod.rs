@@ -100,6 +100,7 @@ pub fn kill_children() {
 struct Process {
     id: i32,
     parent: i32,
+    group: i32,
     cpu: Duration,
     memory: u64,
     busy: bool,
@@ -107,6 +108,8 @@ struct Process {
 
 fn descendants(root: Pid) -> Vec<Process> {
     let mut all = list_processes().unwrap_or_default();
+    // The helper's own `ps` is in its group, and a program never is.
+    all.retain(|process| process.group != root.as_raw_pid());
     let (mut found, mut parents) = (Vec::new(), vec![root.as_raw_pid()]);
     while let Some(parent) = parents.pop() {
         for process in all.extract_if(.., |process| process.parent == parent) {
@@ -119,7 +122,8 @@ fn descendants(root: Pid) -> Vec<Process> {
 
 fn list_processes() -> io::Result<Vec<Process>> {
     let mut ps = Command::new("/bin/ps");
-    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat=", "-o", "rss=", "-o", "time="]);
+    ps.arg("-A")
+        .args(["pid=", "ppid=", "pgid=", "stat=", "rss=", "time="].map(|it| ["-o", it]).concat());
     // Linux gives the state of the main thread alone, where macOS sums up all threads.
     let busy_threads = match cfg!(target_os = "linux") {
         true => {
@@ -128,11 +132,10 @@ fn list_processes() -> io::Result<Vec<Process>> {
         false => Vec::new(),
     };
     let busy_threads = String::from_utf8_lossy(&busy_threads);
-    let ps = ps.stdout(std::process::Stdio::piped()).spawn()?;
-    let own_id = ps.id() as i32;
-    let listing = ps.wait_with_output()?.stdout;
+    let listing = ps.output()?.stdout;
     let parse = |line: &str| {
-        let [id, parent, state, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        let [id, parent, group, state, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..]
+        else {
             return None;
         };
         // `[hh:]mm:ss[.cc]`
@@ -141,8 +144,9 @@ fn list_processes() -> io::Result<Vec<Process>> {
         let has_busy_thread =
             || busy_threads.lines().any(|line| line.split_whitespace().eq([id, "R"]));
         Some(Process {
-            id: id.parse().ok().filter(|&id| id != own_id)?,
+            id: id.parse().ok()?,
             parent: parent.parse().ok()?,
+            group: group.parse().ok()?,
             cpu: Duration::try_from_secs_f64(seconds?).ok()?,
             memory: kib.parse::<u64>().ok()? * 1024,
             busy: state.starts_with(['R', 'D', 'U']) || (state.contains('l') && has_busy_thread()),
