@@ -31,6 +31,7 @@ impl Pipeline<'_> {
         mut observe: impl FnMut(Option<(&Task, &Judgement)>) -> Result<()> + Send,
     ) -> Result<()> {
         let (events, total) = (&self.engine.events, tasks.len());
+        self.warn_of_untrusted_code(&tasks);
         let share = ShareTasks::new(tasks, self.request.partition, faults);
         if let Some(partition) = self.request.partition {
             let (own, all) = (share.tasks.len(), count(total, "solution"));

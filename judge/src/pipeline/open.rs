@@ -10,7 +10,7 @@ use crate::build::Builder;
 use crate::engine::{Engine, Task};
 use crate::load::{Loader, Target, TargetKind};
 use crate::model::{Events, Expectation, usage};
-use crate::sys::{Cancel, Isolation, isolation_gaps, shell};
+use crate::sys::{Cancel, FULL_ISOLATION, Isolation, isolation_gaps, shell};
 
 pub struct Pipeline<'a> {
     pub request: &'a Request,
@@ -26,6 +26,8 @@ impl<'a> Pipeline<'a> {
         match (isolation, isolation_gaps().join("; ")) {
             (Isolation::Off, _) => {}
             (_, gaps) if gaps.is_empty() => {}
+            // Where no run is ever isolated, that is news only for other people's code.
+            _ if FULL_ISOLATION.is_empty() && loader.settings.isolation.is_none() => {}
             (Isolation::Auto, gaps) => {
                 events.warn(&format!("{gaps} (`--isolation off` hides this)"))
             }
@@ -35,6 +37,17 @@ impl<'a> Pipeline<'a> {
         let builder = Builder::new(loader.cache.clone(), isolation, Cancel::default());
         let engine = Engine::new(builder, request.jobs.unwrap_or_else(cores), events.clone());
         Ok(Self { request, loader, engine })
+    }
+
+    /// What [`Pipeline::open`] has left unsaid.
+    pub(super) fn warn_of_untrusted_code(&self, tasks: &[Task]) {
+        if FULL_ISOLATION.is_empty()
+            && self.loader.settings.isolation.is_none()
+            && tasks.iter().any(|task| !task.solution.program.trust.is_trusted())
+        {
+            let gaps = isolation_gaps().join("; ");
+            self.engine.events.warn(&format!("{gaps} (`--isolation off` hides this)"));
+        }
     }
 
     /// For the commands that work on one problem.
