@@ -67,7 +67,7 @@ fn make(recipe: &Recipe<'_>, folder: &Path) -> Result<Made<Record>> {
     let mut copies = Copies { folder: folder.join(COPIES), files: modules.files };
     let mut notes = copy(recipe, &copies, folder)
         .with_context(|| format!("cannot copy the sources to {}", folder.display()))?;
-    copies.files.extend(sources.files.clone().into_iter().filter(|_| !sources.in_place));
+    copies.files.extend(sources.aliases());
 
     let (mut remarks, mut inputs) = (Remarks::default(), Vec::new());
     if !language.compile.0.is_empty() {

@@ -12,6 +12,7 @@ use super::template::word;
 use super::{driver, outline};
 use crate::cache::Key;
 use crate::model::{Language, OrUsage, Program, with_constants};
+use crate::sys::files::for_tools;
 
 /// The files that start a program of several, unless it names its own.
 pub const ENTRY_STEMS: [&str; 3] = ["__main__", "main", "grader"];
@@ -121,13 +122,27 @@ impl<'a> Sources<'a> {
         Ok(())
     }
 
+    /// From each name that the compiler may print to the user's file, where the two differ.
+    pub fn aliases(&self) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+        let alias = |(name, path): (&PathBuf, &PathBuf)| {
+            (if self.in_place { self.spelled(path) } else { name.clone() }, path.clone())
+        };
+        self.files.iter().map(alias).filter(|(alias, path)| alias != path)
+    }
+
+    /// Other compilers than GCC can open any path.
+    fn spelled(&self, path: &Path) -> PathBuf {
+        let is_c = ["c", "cpp"].iter().any(|it| self.language.has_extension(it));
+        if is_c { for_tools(path.into()) } else { path.into() }
+    }
+
     /// The paths to compile once the copy is in `folder`, the entry point first.
     pub fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let (language, driver) = (self.language, self.driver.as_ref().map(|(name, _)| name));
         if self.in_place {
             // A driver of such a language includes the source.
             return Ok(driver.map_or_else(
-                || self.files.values().cloned().collect(),
+                || self.files.values().map(|path| self.spelled(path)).collect(),
                 |name| vec![folder.join(name)],
             ));
         }

@@ -1,6 +1,6 @@
 //! The system's list of processes: the only place that tells why a thread is not running.
 
-use std::{ptr, slice};
+use std::ptr;
 
 use windows_sys::Wdk::System::SystemInformation::{
     NtQuerySystemInformation, SystemProcessInformation,
@@ -16,17 +16,18 @@ pub fn processes(wanted: &[u32]) -> Vec<Process> {
     let Some(list) = list() else { return Vec::new() };
     let (mut found, mut next) = (Vec::new(), list.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>());
     loop {
-        // SAFETY: the list is a chain of aligned entries, each followed by those of its threads.
-        let (process, threads) = unsafe {
-            let threads = next.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
-            (&*next, slice::from_raw_parts(threads, (*next).NumberOfThreads as usize))
-        };
+        // SAFETY: the list is a chain of such entries. Wine does not align them.
+        let process = unsafe { next.read_unaligned() };
         let id = process.UniqueProcessId as u32;
         if wanted.contains(&id) {
             // The times are not documented, and are used only where a job has none.
             let (fields, _) = process.Reserved1.as_chunks();
             let times = [fields[4], fields[5]].map(i64::from_ne_bytes);
-            let threads = threads.iter().map(|it| (it.ThreadState, it.WaitReason)).collect();
+            let first = next.wrapping_add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            // SAFETY: the entry of a process is followed by one for each of its threads.
+            let thread = |index| unsafe { first.add(index).read_unaligned() };
+            let threads = (0..process.NumberOfThreads as usize).map(thread);
+            let threads = threads.map(|it| (it.ThreadState, it.WaitReason)).collect();
             found.push(Process { id, times, threads });
         }
         match process.NextEntryOffset {
