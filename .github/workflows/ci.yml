@@ -24,4 +24,14 @@ jobs:
       - uses: actions/checkout@v4
       - run: brew install fish go kotlin parallel pypy3
       - run: cargo run -p judge -- bingo
-      - run: cargo test
+      # With CI set, a test fails where it would skip for a missing compiler.
+      - run: env -u CI cargo test
+
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo run -p judge -- bingo
+      - run: cargo run -p judge -- doctor
+      - run: cargo test -p judge --test systems
+      - run: cargo test -p judge --bin judge sys::os

@@ -59,6 +59,14 @@ fn fish_completes() {
     completes(&["fish", "--no-config"], "judge completions fish | source; complete -C $LINE");
 }
 
+#[test]
+fn powershell_completes() {
+    needs!("pwsh");
+    let script = r"judge completions powershell | Out-String | Invoke-Expression
+        try { (TabExpansion2 $env:LINE).CompletionMatches.CompletionText -replace '^\./' } catch {}";
+    completes(&["pwsh", "-NoProfile"], script);
+}
+
 /// Zsh completes only on a terminal. A key there inserts every offer, and prints the line.
 #[test]
 fn zsh_completes() {

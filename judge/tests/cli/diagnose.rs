@@ -37,7 +37,10 @@ fn an_overflow_in_c_is_found_after_the_verdict() {
 fn a_bad_index_in_cpp_is_traced_to_the_users_line() {
     needs!("g++");
     let source = "#include <cstdio>\n#include <vector>\nint main() { std::vector<int> v(3);\n printf(\"%d\", v[3]); }";
-    ends_with(judge("main.cpp", source, ""), "main.cpp:4: index out of range");
+    // An old libc++ checks no index, and leaves it to the sanitizer.
+    let run = judge("main.cpp", source, "");
+    let findings = ["index out of range", "access out of bounds"];
+    assert!(findings.iter().any(|it| run.stdout.contains(&format!("\nmain.cpp:4: {it}"))), "{run}");
     let source = "int main() { int *volatile p = new int; delete p;\n return *p + 1000; }";
     ends_with(judge("main.cpp", source, ""), "main.cpp:2: heap-use-after-free");
     let source = "int main() { int *volatile p = new int; delete p;\n delete p; }";

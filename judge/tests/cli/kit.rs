@@ -1,7 +1,6 @@
 //! A folder to work in, and a way to run `judge` there.
 
 use std::io::{Write, stderr};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
@@ -17,7 +16,9 @@ pub const LINUX: bool = cfg!(all(target_os = "linux", not(feature = "portable"))
 /// Whether all of isolation works on this machine.
 pub static ISOLATES: LazyLock<bool> = LazyLock::new(|| {
     let dir = Dir::without_settings();
-    let run = dir.script("sol", "true").case("1", "", "").judge("./sol --isolation required");
+    #[cfg(unix)]
+    dir.script("sol", "true");
+    let run = dir.case("1", "", "").judge("./sol --isolation required");
     if run.code == Some(0) {
         return true;
     }
@@ -46,8 +47,9 @@ pub fn repository() -> &'static Path {
 
 /// Whether `tool` is on `PATH`. If not, the test says so and returns; in CI that is a failure.
 pub fn have(tool: &str) -> bool {
+    let name = format!("{tool}{}", env::consts::EXE_SUFFIX);
     let found =
-        env::split_paths(&env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
+        env::split_paths(&env::var_os("PATH").unwrap()).any(|folder| folder.join(&name).is_file());
     assert!(found || env::var_os("CI").is_none(), "{tool} is missing");
     if !found {
         skip(tool);
@@ -112,7 +114,9 @@ impl Dir {
     }
 
     /// An executable shell script: the quickest program to build.
+    #[cfg(unix)]
     pub fn script(&self, name: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
         // Written by another process, or a child that another test forks just now would hold it
         // open for writing, and it could not be executed.
         self.file(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));

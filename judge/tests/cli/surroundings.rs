@@ -16,7 +16,7 @@ fn judge_after(dir: &Dir, setup: &str, arguments: &str) -> Run {
 #[test]
 fn a_soft_ulimit_is_lifted_and_a_hard_one_is_named() {
     needs!("gcc");
-    let source = r#"int go(int n) { volatile char pad[999]; pad[0] = 0; return n ? go(n - 1) + pad[0] : 0; }
+    let source = r#"int go(int n) { volatile char pad[999]; pad[n % 999] = 0; return n ? go(n - 1) + pad[n % 999] : 0; }
         // main
         static char line[1 << 21]; memset(line, ' ', sizeof line); fwrite(line, 1, sizeof line, stdout);
         for (int i = 0; i < 100; i++) if (dup(0) < 0) return perror("dup"), 1;
