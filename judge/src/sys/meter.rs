@@ -60,7 +60,7 @@ impl Meter {
         self.last = Sample { stack, ..sample };
         self.sampled = now;
         // Large trees are slow to sample, and the watcher should not compete with them.
-        self.due = now + (20 * now.elapsed()).clamp(self.tick, 5 * self.tick);
+        self.due = Instant::now() + (20 * now.elapsed()).clamp(self.tick, 5 * self.tick);
 
         // Runtimes that ignore SIGXFSZ go on printing into a full file.
         let overflows =

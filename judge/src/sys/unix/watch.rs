@@ -14,10 +14,13 @@ use super::wire::{self, Request};
 use crate::model::{Ending, Execution, Stop};
 use crate::sys::excerpt::Excerpt;
 use crate::sys::meter::Meter;
+use crate::sys::sample::Sample;
 use crate::sys::{Plan, kernel};
 
 /// Bytes per unit of `ru_maxrss`.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+/// The least that a full pipe holds, on any system.
+const FULL_PIPE: usize = 8192;
 
 pub fn watch(
     child: &Child,
@@ -28,6 +31,7 @@ pub fn watch(
 ) -> Execution {
     let mut meter = Meter::new(child.started, kernel::TICK);
     let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
+    let mut is_flooding = false;
     let stop = loop {
         let mut sources =
             vec![PollFd::new(&child.exit, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
@@ -45,11 +49,14 @@ pub fn watch(
                 _ => Stop::Needless,
             });
         }
-        if wrote {
-            stderr.read();
-        }
+        is_flooding |= wrote && stderr.read() >= FULL_PIPE;
+        // A program that waits for us to read its stderr is not idle.
+        let sample = || {
+            let sample = kernel::sample(getpid());
+            Sample { busy: mem::take(&mut is_flooding) || sample.busy, ..sample }
+        };
         if Instant::now() >= meter.due
-            && let Some(breach) = meter.check(|| kernel::sample(getpid()), plan, output)
+            && let Some(breach) = meter.check(sample, plan, output)
         {
             break Some(breach);
         }
@@ -80,11 +87,17 @@ struct Stderr {
 }
 
 impl Stderr {
-    fn read(&mut self) {
+    fn read(&mut self) -> usize {
         let mut buffer = [MaybeUninit::uninit(); 1 << 16];
         match self.pipe.as_ref().map(|pipe| rustix::io::read(pipe, &mut buffer)) {
-            Some(Ok((bytes, _))) if !bytes.is_empty() => self.excerpt.push(bytes),
-            _ => self.pipe = None,
+            Some(Ok((bytes, _))) if !bytes.is_empty() => {
+                self.excerpt.push(bytes);
+                bytes.len()
+            }
+            _ => {
+                self.pipe = None;
+                0
+            }
         }
     }
 
@@ -92,7 +105,7 @@ impl Stderr {
     fn drain(&mut self) {
         for _ in 0..16 {
             match self.pipe.as_ref().map(rustix::io::ioctl_fionread) {
-                Some(Ok(1..)) => self.read(),
+                Some(Ok(1..)) => _ = self.read(),
                 _ => break,
             }
         }
