@@ -100,6 +100,7 @@ fn warnings_about_the_users_lines_outlive_the_build() {
         assert!(result["warnings"].as_str().unwrap().contains("if (n = 0)"));
     }
     // They do not bury an error, and ours do not turn into the user's errors.
+    dir.file("a.c", "int main(void) { int unused; }");
     dir.file("judge.toml", "languages.c.flags = '-Werror'").judge("a.c --json").gets("AC");
     dir.file("judge.toml", "").file("a.c", "int main(int n, char **a) { if (n = 0) {}\n nope; }");
     dir.judge("a.c").exits(1).prints("nope").never_says("warning");

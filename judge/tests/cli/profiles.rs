@@ -15,7 +15,7 @@ fn a_profile_shows_that_judges_compile_error_first() {
 fn a_profile_shows_that_judges_stack_overflow_first() {
     needs!("gcc");
     let dir = Dir::new();
-    let source = "int go(int n) { volatile char pad[4000]; pad[0] = 0; return n ? go(n - 1) + pad[0] : 0; }\nint main() { return go(75000); }";
+    let source = "int go(int n) { volatile char pad[4000]; pad[n % 4000] = 0; return n ? go(n - 1) + pad[n % 4000] : 0; }\nint main() { return go(75000); }";
     dir.file("sol.c", source).case("1", "", "");
     dir.judge("sol.c --json -t 20 -m 512 --profile atcoder").gets("AC");
     dir.judge("sol.c --json -t 20 -m 512 --profile codeforces").gets("RE").prints("stack overflow");
