@@ -31,7 +31,15 @@ pub fn diagnostics(text: &str, sources: &[PathBuf]) -> Vec<Diagnostic> {
     {
         return crash.place.into_iter().collect();
     }
-    let mut found: Vec<_> = messages.iter().filter_map(|it| it.diagnostic(sources)).collect();
+    let mut found = Vec::new();
+    for message in &messages {
+        // Clang tells only once what led into a template, and its further errors are no fault of
+        // the `#include`.
+        let is_told = |line: &&str| !is_include(line) && Place::find(line, sources).is_some();
+        if found.is_empty() || message.context.iter().chain(&message.lines).any(is_told) {
+            found.extend(message.diagnostic(sources));
+        }
+    }
     found.dedup();
     found
 }
@@ -108,6 +116,10 @@ fn is_context(line: &str) -> bool {
     is_opening && line.ends_with([',', ':']) || !line.starts_with(' ') && line.contains(":   ")
 }
 
+fn is_include(line: &str) -> bool {
+    line.contains("from ") && line.ends_with([',', ':'])
+}
+
 fn is_note(line: &str) -> bool {
     line.starts_with("note:")
         || line.starts_with("help:")
@@ -146,10 +158,8 @@ impl<'a> Message<'a> {
 
     /// For an error inside a library, this is the user's line that led there.
     fn place(&self, sources: &'a [PathBuf]) -> Option<Place<'a>> {
-        let (includes, causes): (Vec<&str>, Vec<&str>) = self
-            .context
-            .iter()
-            .partition(|line| line.contains("from ") && line.ends_with([',', ':']));
+        let (includes, causes): (Vec<&str>, Vec<&str>) =
+            self.context.iter().partition(|line| is_include(line));
         let all = [&self.lines[..1], &causes, &self.lines[1..], &includes].concat();
         all.into_iter().find_map(|line| Place::find(line, sources))
     }
