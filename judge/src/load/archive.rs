@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::files::{is_reserved_on_windows, visible_entries};
+use super::package::text_links;
 use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
 use crate::model::text::{size, visible_line};
@@ -96,8 +97,14 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
     }
     let root = folder.real_path()?;
     for (_, _, name) in names.iter().filter(|(is_link, ..)| *is_link) {
-        if !folder.join(name).real_path().is_ok_and(|target| target.starts_with(&root)) {
+        // Windows gets a link as text, which a copy must replace.
+        let (link, is_real) = (folder.join(name), folder.join(name).is_symlink());
+        let target = if is_real { link.real_path().ok() } else { text_links::target(&link)? };
+        let Some(target) = target.filter(|target| target.starts_with(&root)) else {
             bail!("the link {} leads outside its folder, or nowhere", shown(name));
+        };
+        if !is_real {
+            fs::copy(target, link)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Names, listings and settings files, as every part of loading sees them.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -50,8 +50,11 @@ pub fn is_spelling(name: &str, wanted: &str) -> bool {
 pub fn spellings(path: &Path) -> Vec<PathBuf> {
     let wanted = path.file_name().unwrap_or_default();
     let entries = fs::read_dir(parent(path)).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-    names.retain(|name| is_spelling(&name.to_string_lossy(), &wanted.to_string_lossy()));
+    let is_wanted = |name: &OsString| {
+        name.len() + 1 >= wanted.len()
+            && is_spelling(&name.to_string_lossy(), &wanted.to_string_lossy())
+    };
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).filter(is_wanted).collect();
     names.sort_by_key(|name| (name != wanted, name.clone()));
     names.iter().map(|name| path.with_file_name(name)).collect()
 }
@@ -69,6 +72,11 @@ pub fn has_settings(folder: &Path) -> bool {
 
 /// What a folder holds, in natural order and without litter. A missing folder holds nothing.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    entries_where(folder, |_| true)
+}
+
+/// Those of [`visible_entries`] that are `wanted`. The others are not sorted, and may be thousands.
+pub fn entries_where(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
@@ -76,7 +84,7 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> =
         listed.with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| !is_litter(path.file_name().unwrap_or_default()));
+    paths.retain(|path| wanted(path) && !is_litter(path.file_name().unwrap_or_default()));
     paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(paths)
 }

@@ -24,9 +24,7 @@ pub enum Beside {
 
 /// For a `source` in a folder that has no `problem.toml`.
 pub fn claim_beside(problem: &Problem, source: &Path) -> Result<Beside> {
-    let is_jury =
-        ["checker", "interactor"].iter().any(|role| stem(source).eq_ignore_ascii_case(role));
-    if is_jury || !source.is_file() {
+    if plays_one_of(&["checker", "interactor"], source) || !source.is_file() {
         return Ok(Beside::Unrelated);
     }
     let all = sources(problem, &problem.folder)?;
@@ -84,7 +82,14 @@ pub fn main_solutions(problem: &Problem) -> Vec<Solution> {
 }
 
 fn has_role(path: &Path) -> bool {
-    ROLES.iter().any(|role| stem(path).eq_ignore_ascii_case(role))
+    plays_one_of(&ROLES, path)
+}
+
+fn plays_one_of(roles: &[&str], path: &Path) -> bool {
+    roles
+        .iter()
+        .flat_map(|role| roles::file_names(role))
+        .any(|name| stem(path).eq_ignore_ascii_case(name))
 }
 
 pub fn is_main(path: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::files::{is_litter, stem, visible_entries};
+use super::files::{entries_where, is_litter, stem};
 use crate::build::{ENTRY_STEMS, is_class};
 use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 use crate::sys::files::RealPath;
@@ -74,6 +74,5 @@ pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
 
 /// The source files in `folder` itself.
 pub fn sources(problem: &Problem, folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = visible_entries(folder)?.into_iter();
-    Ok(files.filter(|path| problem.languages.of(path).is_some() && !path.is_dir()).collect())
+    entries_where(folder, |path| problem.languages.of(path).is_some() && !path.is_dir())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::files::{as_saved, shorten, stem, visible_entries};
+use super::files::{as_saved, entries_where, shorten, stem};
 use super::program::{program, solution, sources};
 use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
 use crate::sys::files::RealPath;
@@ -79,38 +79,55 @@ fn find(flag: Option<&Path>, problem: &Problem, role: &str) -> Result<Option<Pat
     Ok(found.as_deref().map(shorten))
 }
 
-/// The checker or the interactor in the problem's folder. Without it a wrong solution could pass, so
-/// a file that looks meant for the role and is not used gets a warning.
+/// The checker, and the interactor or else a contest's testing tool, among the sources in the
+/// problem's folder. Without them a wrong solution could pass, so a file that looks meant for the
+/// role and is not used gets a warning.
 pub fn judging(problem: &mut Problem, role: &str) -> Result<Option<PathBuf>> {
-    let used = beside(problem, role, "rename one")?;
-    for path in visible_entries(&problem.folder)? {
+    let is_meant = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_meant =
-            name.split('.').next().is_some_and(|it| it.trim().eq_ignore_ascii_case(role));
-        // Beside a source, its executable and its notes are no surprise.
-        let is_rival = used.as_ref().is_none_or(|used| {
-            *used != path
-                && stem(&path).eq_ignore_ascii_case(role)
-                && problem.languages.of(&path).is_some()
-        });
-        if is_meant && is_rival && path.is_file() {
-            problem.warnings.push(format!(
-                "{} is not used as the {role}; that is one source with a name such as {role}.py, or `{role}` in problem.toml",
-                shorten(&path).display()
-            ));
-        }
+        let start = name.split('.').next().unwrap_or_default();
+        file_names(role).iter().any(|known| start.trim().eq_ignore_ascii_case(known))
+            && path.is_file()
+    };
+    let meant = entries_where(&problem.folder, is_meant)?;
+    if meant.is_empty() {
+        return Ok(None);
     }
+    let used = beside(problem, role, "rename one")?;
+    // Beside a source, its executable and its notes are no surprise.
+    let is_rival = |path: &&PathBuf| {
+        used.as_ref().is_none_or(|used| {
+            used != *path
+                && stem(path).eq_ignore_ascii_case(stem(used))
+                && problem.languages.of(path).is_some()
+        })
+    };
+    let warnings = meant.iter().filter(is_rival).map(|path| {
+        format!(
+            "{} is not used as the {role}; that is one source with a name such as {role}.py, or `{role}` in problem.toml",
+            shorten(path).display()
+        )
+    });
+    problem.warnings.extend(Vec::from_iter(warnings));
     Ok(used)
+}
+
+/// What a source in that role may be called, the preferred name first.
+pub fn file_names(role: &str) -> Vec<&str> {
+    [role].into_iter().chain((role == "interactor").then_some("testing_tool")).collect()
 }
 
 /// The source called `role` in the problem's folder, in small letters or else in any. Two are an
 /// error, which ends with `advice`.
 pub fn beside(problem: &Problem, role: &str, advice: &str) -> Result<Option<PathBuf>> {
     let mut found = sources(problem, &problem.folder)?;
-    let is_exact = found.iter().any(|path| stem(path) == role);
-    found.retain(
-        |path| if is_exact { stem(path) == role } else { stem(path).eq_ignore_ascii_case(role) },
-    );
+    let rank = |path: &PathBuf| {
+        let place =
+            file_names(role).iter().position(|name| stem(path).eq_ignore_ascii_case(name))?;
+        Some((place, stem(path).contains(char::is_uppercase)))
+    };
+    let best = found.iter().filter_map(rank).min();
+    found.retain(|path| best.is_some() && rank(path) == best);
     if let [first, second, ..] = &found[..] {
         bail!("both {} and {} could be the {role}; {advice}", first.display(), second.display());
     }

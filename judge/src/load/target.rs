@@ -157,6 +157,10 @@ impl Loader {
 
     /// `a` for `a.cpp` in the working folder, or for `src/bin/a.rs` in a Cargo project.
     fn source_called(&self, word: &str) -> Result<Option<PathBuf>> {
+        // A helper called `debug.py` must not hide that command.
+        if (self.other_words)().iter().any(|command| command == word) {
+            return Ok(None);
+        }
         let binaries = cargo_root(Path::new(".")).map(|root| root.join("src/bin"));
         for folder in [".".into()].into_iter().chain(binaries) {
             let with_main = |path: PathBuf| {

@@ -105,4 +105,12 @@ fn a_checker_beside_a_loose_source_is_used_or_mentioned() {
     dir.judge("a.py --json").gets("WA");
     dir.file("main.py", "").judge("main.py --json").gets("WA");
     dir.judge("a.py --json").gets("AC").says("`--checker checker.py` uses it");
+    dir.file("Testing_Tool.py", "").judge("a.py").says("`--interactor Testing_Tool.py` uses it");
+    dir.file("interactor.py", "").judge("a.py").says("`--interactor interactor.py` uses it");
+}
+
+#[test]
+fn a_source_that_is_called_like_a_command_does_not_hide_it() {
+    let dir = Dir::new();
+    dir.file("exec.py", "").script("sol", "echo ran").judge("exec ./sol").exits(0).prints("ran");
 }

@@ -9,7 +9,7 @@ use super::owners::{Owners, Unowned};
 use super::pairing;
 use crate::cache::Cache;
 use crate::load::Workspace;
-use crate::load::files::{parent, same_name, shorten, stem, visible_entries};
+use crate::load::files::{entries_where, parent, same_name, shorten, stem, visible_entries};
 use crate::model::text::natural_order;
 use crate::model::{Case, Languages, Problem};
 use crate::sys::files::RealPath;
@@ -82,8 +82,9 @@ fn in_cargo_project(source: &Path) -> Option<(PathBuf, Option<PathBuf>)> {
 }
 
 fn source_names(folder: &Path, languages: &Languages, with_folders: bool) -> Result<Vec<String>> {
-    let mut entries = visible_entries(folder)?;
-    entries.retain(|path| languages.of(path).is_some() || (with_folders && path.is_dir()));
+    let entries = entries_where(folder, |path| {
+        languages.of(path).is_some() || (with_folders && path.is_dir())
+    })?;
     Ok(entries.iter().map(|path| stem(path).into()).collect())
 }
 

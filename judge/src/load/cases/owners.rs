@@ -49,6 +49,9 @@ impl Owners {
 
     /// Leaves those of one place that are the source's.
     pub fn choose(&mut self, cases: &mut Vec<Pairing>, unowned: Unowned) {
+        if self.neighbours.is_empty() && matches!(unowned, Unowned::Kept) {
+            return;
+        }
         let owners: Vec<Option<&str>> = cases.iter().map(|case| self.owner(&case.name)).collect();
         let distinct: BTreeSet<Option<&str>> = owners.iter().copied().collect();
         let has_named = distinct.contains(&Some(&self.own));

@@ -2,7 +2,7 @@
 
 mod links;
 pub mod programs;
-mod text_links;
+pub mod text_links;
 
 use std::path::{Path, PathBuf};
 
