@@ -26,6 +26,8 @@ fn a_source_runs_its_own_cases_and_not_its_neighbours() {
         }
         dir.judge("d.py").exits(2).says("d has no cases; put 1.in and 1.out in tests/d,");
         dir.judge("test.py").exits(2).says("has no cases");
+        dir.case("tests/d/1", "", "").case("d_0", "", "").case("d", "", "scratch");
+        assert_eq!(dir.judge("d.py --json").gets("AC").cases("name"), ["1", "d_0"]);
     }
 }
 

@@ -1,12 +1,13 @@
 //! Looks for the cases of a source or a folder that is no problem of a workspace.
 
+use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
 use super::discover::{among, discover, is_numbered};
 use super::owners::{Owners, Unowned};
-use super::pairing;
+use super::pairing::{self, Pairing};
 use crate::cache::Cache;
 use crate::load::Workspace;
 use crate::load::files::{entries_where, parent, same_name, shorten, stem, visible_entries};
@@ -88,7 +89,7 @@ fn source_names(folder: &Path, languages: &Languages, with_folders: bool) -> Res
     Ok(entries.iter().map(|path| stem(path).into()).collect())
 }
 
-/// A place that is called `name` wins. Otherwise `folder` and its usual folders count together,
+/// A place that is called `name` wins over all that is not named after it. Otherwise `folder` and its usual folders count together,
 /// each under its own rule for the cases that are named after no source.
 fn search(
     problem: &mut Problem,
@@ -111,6 +112,15 @@ fn search(
         (problem.tests, problem.cases) =
             (shorten(place), discover(&shorten(place), problem, cache)?);
         if !problem.cases.is_empty() {
+            // An editor's plug-in goes on saving its cases beside the source.
+            let known: HashSet<&str> = problem.cases.iter().map(|case| &*case.name).collect();
+            let is_more = |case: &Pairing| {
+                owners.is_own(&case.name) && !case.inputs.is_empty() && !known.contains(&*case.name)
+            };
+            let more = among(folder, entries.iter().filter(|path| path.is_file()), |cases| {
+                cases.retain(is_more)
+            })?;
+            problem.cases.extend(more);
             return Ok(());
         }
     }

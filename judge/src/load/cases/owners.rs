@@ -47,6 +47,11 @@ impl Owners {
         self.has_stored || !self.neighbours.is_empty()
     }
 
+    /// Whether a case is named after the source. A bare `a.in` may be a solution's own scratch file.
+    pub fn is_own(&self, case: &str) -> bool {
+        case.len() > self.own.len() && self.owner(case) == Some(&self.own)
+    }
+
     /// Leaves those of one place that are the source's.
     pub fn choose(&mut self, cases: &mut Vec<Pairing>, unowned: Unowned) {
         if self.neighbours.is_empty() && matches!(unowned, Unowned::Kept) {

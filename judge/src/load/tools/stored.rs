@@ -29,6 +29,9 @@ impl Stored {
 
     /// Puts its cases before the problem's others, each file once and each under a name of its own.
     pub fn add_cases_to(self, problem: &mut Problem) {
+        if self.cases.is_empty() {
+            return;
+        }
         let real = |case: &Case| case.input.path()?.real_path().ok();
         let files: HashSet<PathBuf> = self.cases.iter().filter_map(real).collect();
         problem
