@@ -86,7 +86,9 @@ impl Header {
         let mut macros_after = |text: &str| -> Result<BTreeSet<String>> {
             compile(runner, text, &["-E", "-dM", "-o", "macros"])?;
             let list = fs::read(runner.scratch.path().join("macros")).unwrap_or_default();
-            Ok(String::from_utf8_lossy(&list).lines().map(Into::into).collect())
+            // The system's headers pass these among themselves, and may leave one behind.
+            let is_lasting = |line: &&str| !line.starts_with("#define __need_");
+            Ok(String::from_utf8_lossy(&list).lines().filter(is_lasting).map(Into::into).collect())
         };
         let (first, second) = (self.preamble.text(false), self.preamble.text(true));
         let once = macros_after(&second)?;

@@ -3,16 +3,16 @@
 
 use crate::kit::{Dir, Run, eventually, needs};
 
-/// With a header that is quick to build, and a compiler that logs what it reads.
+/// With a compiler that logs what it reads. Most tests take a header that is quick to build.
 struct Project(Dir);
 
 impl Project {
-    fn new() -> Self {
+    fn new(header: &str) -> Self {
         let dir = Dir::new();
         let (log, tool) = (dir.path("log"), dir.path("cxx"));
         let logged = format!("exec g++ -H \"$@\" 2> {log:?}");
         dir.script("cxx", &format!("case \"$*\" in *sol.cpp*) {logged};; esac\nexec g++ \"$@\""));
-        dir.user_settings(&format!("[languages.cpp]\nprecompile = 'cstdio'\ntools = [{tool:?}]"));
+        dir.user_settings(&format!("[languages.cpp]\nprecompile = '{header}'\ntools = [{tool:?}]"));
         dir.case("1", "", "1");
         Self(dir)
     }
@@ -37,7 +37,7 @@ impl Project {
 #[test]
 fn the_header_serves_the_templates_that_people_use() {
     needs!("g++");
-    let project = Project::new();
+    let project = Project::new("cstdio");
     for (preamble, value, headers) in [
         ("\u{feff}/** mine */ // all\r\n#include <cstdio>", "1", 1),
         ("#include \"cstdio\"\n#include <cstdio>", "1", 1),
@@ -53,9 +53,20 @@ fn the_header_serves_the_templates_that_people_use() {
 }
 
 #[test]
+fn the_real_header_is_precompiled_after_a_pragma() {
+    needs!("g++");
+    let project = Project::new("bits/stdc++.h");
+    let preamble = "#pragma GCC optimize(\"O3,unroll-loops\")\n#include <bits/stdc++.h>";
+    // Each build without it takes long, and would hold up the background.
+    assert!(project.reads_header(preamble, "1"));
+    eventually("it is being made", || project.count("gch") == 1);
+    eventually("it is used", || !project.reads_header(preamble, "1"));
+}
+
+#[test]
 fn a_preamble_that_would_mean_something_else_is_not_precompiled() {
     needs!("g++");
-    let project = Project::new();
+    let project = Project::new("cstdio");
     let pragma = "#pragma GCC optimize(\"O3\")";
     let guarded =
         format!("#ifndef GUARD\n#define GUARD\n{pragma}\n#include <cstdio>\nint one = 1;\n#endif");
