@@ -14,20 +14,40 @@ use crate::model::{CaseResult, Diagnosis, Diagnostic, Judgement, Language, Verdi
 /// For the build and the run together.
 const BUDGET: Duration = Duration::from_secs(15);
 
-/// The first failure, if a checked build could tell more about it.
+/// The first failure, if there may be more to tell about it than its stderr shows.
 pub fn candidate<'a>(task: &Task, judgement: &'a Judgement) -> Option<&'a CaseResult> {
-    checked_language(task)?;
-    let failed = judgement.first_failure();
-    failed.filter(|case| matches!(case.verdict, Verdict::RuntimeError | Verdict::WrongAnswer))
+    let failed = judgement.first_failure()?;
+    let crash = failed.evidence.as_ref().and_then(|evidence| evidence.crash.as_ref());
+    let has_more = checked_language(task).is_some() || crash.is_some_and(|it| !shows(failed, it));
+    (has_more && matches!(failed.verdict, Verdict::RuntimeError | Verdict::WrongAnswer))
+        .then_some(failed)
+}
+
+/// Whether the excerpt of its stderr has that place and cause. A long stack trace is cut short.
+fn shows(failed: &CaseResult, Diagnostic { file, line, message, .. }: &Diagnostic) -> bool {
+    let stderr = failed.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
+    let names_it = |text: &str| {
+        let around = text.split_once(&*file.to_string_lossy());
+        let mut numbers =
+            around.iter().flat_map(|(_, after)| after.split(|c: char| !c.is_ascii_digit()));
+        numbers.find_map(|number| number.parse().ok()) == Some(*line)
+    };
+    stderr.contains(message) && stderr.lines().any(names_it)
 }
 
 /// This is a courtesy, so whatever goes wrong here is only a cause not found.
 pub fn diagnose(engine: &Engine, task: &Task, failed: &CaseResult) -> Option<Diagnosis> {
-    if task.solution.program.is_debug_build() {
+    if task.solution.program.is_debug_build() || checked_language(task).is_none() {
         let Diagnostic { file, line, column, message, .. } =
             failed.evidence.as_ref()?.crash.clone()?;
         let (case, file) = (failed.name.clone(), file.display().to_string());
-        return Some(Diagnosis { case, file, line: Some(line), column, message });
+        return Some(Diagnosis {
+            case,
+            file,
+            line: Some(line),
+            column,
+            message: clip(&message, 200),
+        });
     }
     let (engine, cancel) = engine.silent().cancellable();
     let (done, deadline) = mpsc::channel::<()>();
@@ -38,9 +58,7 @@ pub fn diagnose(engine: &Engine, task: &Task, failed: &CaseResult) -> Option<Dia
     let CrashReport { cause, place } = rerun(&engine, task, &failed.name).ok()??;
     drop(done);
     // A panic has named its place already.
-    let shown = failed.evidence.as_ref().map_or("", |evidence| &evidence.stderr);
-    let is_named = |it: &Diagnostic| shown.contains(&format!("{}:{}", it.file.display(), it.line));
-    let is_known = place.as_ref().is_some_and(is_named) && shown.contains(&cause);
+    let is_known = place.as_ref().is_some_and(|place| shows(failed, place));
     // A checked build has larger frames, so its stack may overflow where the real one did not.
     let is_real = cause != STACK_OVERFLOW || failed.verdict == Verdict::RuntimeError;
     let file = place.as_ref().map(|place| place.file.display().to_string());

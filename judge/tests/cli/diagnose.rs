@@ -54,6 +54,16 @@ fn an_overflow_in_rust_is_found() {
 }
 
 #[test]
+fn the_line_that_a_long_stack_trace_hides_is_named() {
+    needs!("python3");
+    let source = "import json\ndef read(n):\n    return read(n - 1) if n else parse()\ndef parse():\n    json.loads('[')\nread(1)";
+    let finding =
+        "main.py:5: json.decoder.JSONDecodeError: Expecting value: line 1 column 2 (char 1)";
+    ends_with(judge("main.py", source, ""), finding);
+    judge("main.py", "1 // 0", "").never_says("main.py:1");
+}
+
+#[test]
 fn nothing_is_said_when_nothing_new_is_found_or_wanted() {
     needs!("gcc");
     for run in [
