@@ -89,7 +89,8 @@ fn run(
     plan.environment.extend(values.environment(language));
     plan.folder = Some(copies.folder.clone());
     if let Some(allowed) = recipe.isolation() {
-        let mut readable = [&toolchain.folders(), allowed, &options.include].concat();
+        let mut readable =
+            [&toolchain.folders(), &language.tool_folders, allowed, &options.include].concat();
         readable.extend(recipe.sources.files.values().cloned());
         readable.extend(header.iter().map(|(entry, _)| entry.folder.clone()));
         let mut sandbox = Sandbox { building: true, ..Sandbox::new(&readable, &[]) };

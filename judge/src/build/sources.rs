@@ -89,10 +89,11 @@ impl<'a> Sources<'a> {
                 ));
             }
         }
-        self.driver.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
-        // Or Node would look for one in the folders above the cache, and obey its `type`.
-        if self.language.has_extension("js") {
-            fs::write(folder.with_file_name("package.json"), "{}")?;
+        let driver = self.driver.iter().map(|(name, text)| (name, text));
+        for (name, text) in self.language.files.iter().chain(driver) {
+            let file = folder.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(folder))?;
+            fs::write(file, text)?;
         }
         Ok(notes)
     }

@@ -13,7 +13,7 @@ use crate::sys::programs;
 const BUILT_IN: &str = include_str!("languages.toml");
 
 /// Users had defined these before they were built in, and our keys must not mix into theirs.
-const REPLACEABLE: [&str; 6] = ["csharp", "haskell", "ruby", "d", "pascal", "ocaml"];
+const REPLACEABLE: [&str; 7] = ["csharp", "dotnet", "haskell", "ruby", "d", "pascal", "ocaml"];
 
 impl Settings {
     pub fn languages(&self) -> Result<Languages> {
@@ -62,13 +62,19 @@ impl Settings {
                 ..language
             }));
         }
-        // The chosen language, then the user's own, then ours in their order.
+        // The chosen language, then the user's own, then ours in their order. Few people have both
+        // compilers of C#, so there the one that is installed comes first.
         all.sort_by_cached_key(|language| {
             (
                 self.language.as_ref() != Some(&language.id),
+                language.id == "csharp" && lacks_tool(language),
                 BUILT_IN.find(&format!("\n[{}]", language.id)),
             )
         });
         Ok(Languages { all, include: self.include.clone() })
     }
+}
+
+fn lacks_tool(language: &Language) -> bool {
+    !language.tools.is_empty() && language.tools.iter().all(|tool| programs::find(tool).is_none())
 }

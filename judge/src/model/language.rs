@@ -57,6 +57,8 @@ pub struct Language {
     pub version: Words,
     pub locate: Words,
     pub locate_after: String,
+    /// What the tool must read outside its home, when it is isolated.
+    pub tool_folders: Vec<PathBuf>,
     pub runtime: Option<String>,
     /// The language that `runtime` names.
     #[serde(skip_deserializing)]
@@ -66,6 +68,8 @@ pub struct Language {
     pub optional_flags: Vec<String>,
     pub try_standard: Words,
     pub source_name: String,
+    /// What the tools need beside the copies of the sources: the text of each file, by its path.
+    pub files: BTreeMap<PathBuf, String>,
     pub flags: Words,
     pub warning_flags: Words,
     pub debug_flags: Option<Words>,

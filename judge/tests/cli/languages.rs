@@ -187,6 +187,34 @@ fn six_more_languages_run_and_recurse_deeply_under_any_name() {
 }
 
 #[test]
+fn dotnet_takes_modern_csharp_even_when_it_is_isolated() {
+    needs!("dotnet");
+    let dir = Dir::new();
+    let source = "var thread = new Thread(() => Console.WriteLine(10 / int.Parse(Console.ReadLine()!)), 1 << 26);
+        thread.Start(); new PriorityQueue<int, int>().Clear();";
+    dir.file("p/problem.yaml", "name: p").file("p/submissions/accepted/a.cs", source);
+    for (input, answer) in [("0", "0"), ("5", "2")] {
+        dir.file(&format!("p/data/secret/{input}.in"), input)
+            .file(&format!("p/data/secret/{input}.ans"), answer);
+    }
+    let run = dir.judge("p -l dotnet -t 20 --json");
+    assert_eq!(run.cases("verdict"), ["RE", "AC"], "{run}");
+    assert_eq!(run.json()[0]["diagnostics"][0]["line"], 1);
+}
+
+#[test]
+fn the_newer_languages_build_when_they_are_isolated() {
+    let dir = Dir::new();
+    dir.file("p/problem.yaml", "name: p")
+        .file("p/data/secret/1.in", "1\n")
+        .file("p/data/secret/1.ans", "1");
+    for (_, extension, source) in MORE_LANGUAGES.into_iter().filter(|(tool, ..)| have(tool)) {
+        dir.file(&format!("p/submissions/accepted/a.{extension}"), source);
+    }
+    dir.file("p/submissions/accepted/a.sh", "echo 1").judge("verify p -t 20").exits(0);
+}
+
+#[test]
 fn a_users_own_definition_of_a_newer_language_stays_whole() {
     let dir = Dir::new();
     dir.file("judge.toml", "[languages.ruby]\nextensions = ['rb']\nrun = 'sh {source}'");

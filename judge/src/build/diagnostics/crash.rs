@@ -99,8 +99,8 @@ fn managed<'a>(lines: &[&'a str]) -> Option<&'a str> {
     {
         return next;
     }
-    // Go and OCaml.
-    let openings = ["panic: ", "fatal error: ", "Fatal error: exception "];
+    // Go, OCaml and .NET.
+    let openings = ["panic: ", "fatal error: ", "Fatal error: exception ", "Unhandled exception. "];
     if let Some(cause) = openings.iter().find_map(|opening| line.strip_prefix(opening)) {
         return Some(cause);
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::model::{Diagnostic, Severity};
 
 /// What stands between the path and the line: `a.hs:(3,5)`, `a.c:3:5`, `a.cs(3,5)`, `"a.py", line 3`.
-const BEFORE_LINE: [&str; 6] = [":(", ":", "(", "\", line ", "\", lines ", "\" (inlined), line "];
+const BEFORE_LINE: [&str; 7] =
+    [":line ", ":(", ":", "(", "\", line ", "\", lines ", "\" (inlined), line "];
 
 pub struct Place<'a> {
     file: &'a Path,

@@ -94,15 +94,15 @@ pub fn restrict(sandbox: &Sandbox) -> Result<()> {
     // A datagram socket can send to any named one, even if it began as half of a pair.
     let not_stream = SeccompCmpOp::MaskedEq(0b10);
     forbidden.insert(libc::SYS_socketpair, vec![when(1, not_stream, 0b10)?]);
-    for call in [libc::SYS_prlimit64, libc::SYS_sched_setaffinity, libc::SYS_sched_setscheduler] {
+    for call in [libc::SYS_prlimit64, libc::SYS_sched_setaffinity] {
         forbidden.insert(call, vec![when(0, SeccompCmpOp::Ne, 0)?]);
     }
-    let mut metadata = always(&[METADATA, OLD_METADATA].concat());
-    if sandbox.building {
-        install(metadata, 0, architecture)?;
-    } else {
-        forbidden.append(&mut metadata);
-    }
+    // Mono and .NET set the priority of their threads, and take a refusal badly.
+    let mut ignored =
+        Rules::from([(libc::SYS_sched_setscheduler, vec![when(0, SeccompCmpOp::Ne, 0)?])]);
+    let metadata = always(&[METADATA, OLD_METADATA].concat());
+    if sandbox.building { &mut ignored } else { &mut forbidden }.extend(metadata);
+    install(ignored, 0, architecture)?;
     install(forbidden, libc::EPERM, architecture)
 }
 
