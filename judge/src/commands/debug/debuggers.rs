@@ -87,15 +87,14 @@ fn lldb_command(lldb: &str, launch: &Launch, stop: StopAt) -> Result<Vec<String>
     if is_rust(launch) {
         steps.push("breakpoint set --name rust_panic".into());
     }
-    steps.push(match stop {
-        StopAt::Start if is_rust(launch) => "tbreak main::main".into(),
-        StopAt::Start => "tbreak main".into(),
-        StopAt::Crash => format!(
-            "command script import {}",
-            quoted(&frame_script(launch, include_str!("lldb.py.in"))?)
-        ),
+    let main = if is_rust(launch) { "main::main" } else { "main" };
+    steps.extend(match stop {
+        StopAt::Start => [format!("tbreak {main}"), "run".into()],
+        StopAt::Crash => {
+            let script = frame_script(launch, include_str!("lldb.py.in"))?;
+            ["run".into(), format!("command script import {}", quoted(&script))]
+        }
     });
-    steps.push("run".into());
     let mut command = command([lldb], "-o", steps);
     command.extend(["--".into()].into_iter().chain(launch.plan.command.clone()));
     Ok(command)
