@@ -33,7 +33,8 @@ impl Feedback {
         Self { opinion, message: message.into(), hint, difference, claim, next_pass }
     }
 
+    /// In full or in part.
     pub fn accepts(&self) -> bool {
-        self.opinion == Opinion::Right
+        matches!(self.opinion, Opinion::Right | Opinion::PartlyRight)
     }
 }

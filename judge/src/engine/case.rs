@@ -184,11 +184,13 @@ impl<'a> Worker<'a> {
 
         let spoke = dialogue.interactor.ending != Ending::Stopped(Stop::Needless);
         let feedback = spoke.then(|| call.feedback(&dialogue.interactor, "")).transpose()?;
-        // Under testlib, a checker has the last word on what the interactor wrote down.
+        // Under testlib, a checker has the last word on what the interactor wrote down, unless the
+        // interactor has given points.
         let is_final = protocol == Protocol::Kattis || self.checkers.is_empty();
         Ok(Run {
             transcript: dialogue.transcript,
-            feedback: feedback.filter(|feedback| is_final || !feedback.accepts()),
+            feedback: feedback
+                .filter(|it| is_final || it.opinion != Opinion::Right || it.claim.is_some()),
             ..Run::new(dialogue.solution, call.output()?, [dialogue.written, limit])
         })
     }

@@ -151,3 +151,10 @@ fn a_testing_tool_that_starts_the_solution_works_as_it_is() {
         assert_eq!(run.cases("message")[1], message);
     }
 }
+
+#[test]
+fn an_interactors_partial_result_outranks_a_checker_but_not_a_crash() {
+    let jury = "read reply; echo 'partially correct (30)' >&2; exit 30";
+    converse("echo 1", jury, 3, "--checker /usr/bin/true").gets("PC");
+    always(converse("echo 1; read end; exit 5", jury, 3, ""), "RE");
+}
