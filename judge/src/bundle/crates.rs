@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 pub type LibraryId = String;
 
 /// Libraries by the name that code calls them.
-pub type Dependencies = BTreeMap<String, LibraryId>;
+pub type Externs = BTreeMap<String, LibraryId>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Crates {
     pub libraries: BTreeMap<LibraryId, Library>,
     /// What the solution itself may use.
-    pub direct: Dependencies,
+    pub direct: Externs,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Library {
     pub root: PathBuf,
     pub edition: String,
     pub features: BTreeSet<String>,
-    pub dependencies: Dependencies,
+    pub dependencies: Externs,
     /// Its licence, authors and repository, as far as it gives them.
     pub credits: Vec<String>,
     pub is_procedural_macro: bool,

@@ -22,7 +22,8 @@ pub fn first_mismatch(
 ) -> io::Result<Option<Mismatch>> {
     let (answer, output) =
         (Cursor { reader: answer, offset: 0 }, Cursor { reader: output, offset: 0 });
-    let mut walk = Walk { answer, output, comparison, token: Vec::new(), place: Place::TextStart };
+    let mut walk =
+        Walk { answer, output, comparison, token: Vec::new(), place: Position::TextStart };
     loop {
         walk.skip_agreement()?;
         let here = Mismatch { answer: walk.answer.offset, output: walk.output.offset };
@@ -50,18 +51,18 @@ struct Walk<A, O> {
     comparison: Comparison,
     /// The part of the current token that both sides have passed, or enough of it.
     token: Vec<u8>,
-    place: Place,
+    place: Position,
 }
 
 /// Where the two sides are, blanks aside.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     TextStart,
     LineStart,
     InLine,
 }
 
-impl Place {
+impl Position {
     fn after(self, passed: &[u8]) -> Self {
         let end = passed.iter().rposition(|&byte| !is_space(byte)).map(|last| last + 1);
         let place = if end.is_some() { Self::InLine } else { self };
@@ -96,11 +97,11 @@ impl<A: BufRead, O: BufRead> Walk<A, O> {
         self.token.clear();
         let indented = match (self.comparison.spacing, self.place) {
             (Spacing::Exact, _) => return Ok(false),
-            (Spacing::Tokens, _) | (Spacing::Trimmed, Place::TextStart) => {
+            (Spacing::Tokens, _) | (Spacing::Trimmed, Position::TextStart) => {
                 let [answer, output] = self.skip(is_space)?;
                 return Ok(answer.is_some() == output.is_some());
             }
-            (spacing, place) => spacing == Spacing::Trimmed && place == Place::LineStart,
+            (spacing, place) => spacing == Spacing::Trimmed && place == Position::LineStart,
         };
         Ok(match self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\r'))? {
             [Some(b'\n'), Some(b'\n')] => true,
@@ -110,7 +111,7 @@ impl<A: BufRead, O: BufRead> Walk<A, O> {
     }
 
     fn forgive_token(&mut self) -> io::Result<bool> {
-        self.place = Place::InLine;
+        self.place = Position::InLine;
         let Comparison { caseless, tolerance, .. } = self.comparison;
         let (answer, output) = (self.answer.rest_of_token()?, self.output.rest_of_token()?);
         if caseless && answer.eq_ignore_ascii_case(&output) {

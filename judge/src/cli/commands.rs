@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::flags::{
-    Debugging, Diagnosis, EventStream, Inputs, Judging, LocalBuild, OneSolution, Reports,
+    Debugging, DiagnosisFlags, EventStream, Inputs, Judging, LocalBuild, OneSolution, Reports,
     Selection, Series, Stream, Template,
 };
 use crate::load::Settings;
@@ -342,7 +342,7 @@ pub struct StressArgs {
     #[command(flatten)]
     pub build: LocalBuild,
     #[command(flatten)]
-    pub diagnosis: Diagnosis,
+    pub diagnosis: DiagnosisFlags,
     #[command(flatten)]
     pub stream: Stream,
     #[command(flatten)]

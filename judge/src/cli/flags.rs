@@ -164,13 +164,13 @@ impl Series {
 }
 
 #[derive(clap::Args)]
-pub struct Diagnosis {
+pub struct DiagnosisFlags {
     /// After RE or WA, do not run the case again with sanitizers and overflow checks
     #[arg(long)]
     no_diagnose: bool,
 }
 
-impl Diagnosis {
+impl DiagnosisFlags {
     pub fn apply(self, request: &mut Request) {
         request.settings.diagnose = self.no_diagnose.then_some(false);
     }
@@ -221,7 +221,7 @@ pub struct Debugging {
     #[arg(long)]
     stderr: bool,
     #[command(flatten)]
-    diagnosis: Diagnosis,
+    diagnosis: DiagnosisFlags,
 }
 
 impl Debugging {

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use crate::build::CompileError;
 use crate::engine::{Launch, Task};
-use crate::model::{Ending, Event, Events, Verdict, usage};
+use crate::model::{Ending, Event, Events, usage};
 use crate::pipeline::{Pipeline, Request};
 use crate::sys::{Isolation, run_attached};
 
@@ -58,17 +57,16 @@ pub fn unisolated_task(pipeline: &Pipeline<'_>) -> Result<Task> {
 /// `None` after a compile error, which is reported as a result.
 pub fn launch(pipeline: &Pipeline<'_>, task: &Task) -> Result<Option<Launch>> {
     let events = &pipeline.engine.events;
-    match Launch::new(&pipeline.engine, task).map_err(anyhow::Error::downcast) {
+    match Launch::new(&pipeline.engine, task) {
         Ok(launch) => {
             if pipeline.request.verbose && !launch.artifact.warnings.is_empty() {
                 events.note(launch.artifact.warnings.trim_end());
             }
             Ok(Some(launch))
         }
-        Err(Ok(CompileError(message))) => {
-            let result = &task.on([]).unjudged(Verdict::CompileError, message);
+        Err(error) => {
+            let result = &pipeline.engine.judge_compile_error(&task.on([]), error)?;
             events.send(Event::Result { result, again: None }).map(|()| None)
         }
-        Err(Err(error)) => Err(error),
     }
 }

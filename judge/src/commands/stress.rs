@@ -7,14 +7,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::cases::CaseFolder;
-use crate::build::CompileError;
 use crate::check::Content;
 use crate::engine::{Mode, Setup, Task};
 use crate::load::{self, RoleFlags};
 use crate::model::text::count;
-use crate::model::{Event, Events, Problem, Trust, Verdict, usage};
+use crate::model::{Event, Events, Problem, Trust, usage};
 use crate::pipeline::{Pipeline, Request};
-use crate::search::{Generator, InputId, Outcome, Search, Sizes, Stress};
+use crate::search::{Generator, InputId, Search, Sizes, Stress, StressOutcome};
 use crate::spec::LARGEST;
 
 const BUDGET: Duration = Duration::from_secs(10);
@@ -74,9 +73,10 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
         Some(case) => stress.stored(case),
         None => stress.search(&search(options, sources.generator.is_some())),
     };
-    let Outcome { mut judgement, task } = outcome.or_else(|error| {
-        let (message, task) = (error.downcast::<CompileError>()?.0, task.on([]));
-        anyhow::Ok(Outcome { judgement: task.unjudged(Verdict::CompileError, message), task })
+    let StressOutcome { mut judgement, task } = outcome.or_else(|error| {
+        let task = task.on([]);
+        let judgement = pipeline.engine.judge_compile_error(&task, error)?;
+        anyhow::Ok(StressOutcome { judgement, task })
     })?;
 
     // What was found is shown even if it cannot be saved.
@@ -132,10 +132,10 @@ pub fn generate(
     let mut folder = options.save.as_deref().map(CaseFolder::open_alone).transpose()?;
     let generator =
         Generator::build(&pipeline.engine, &problem, &sources, problem.rules_for_other_cases())?;
-    let (mut generation, mut repeats) = (generator.start(), 0);
+    let (mut maker, mut repeats) = (generator.start(), 0);
     let size = options.size.filter(|_| !options.max).unwrap_or(LARGEST);
     for seed in (0..number).map(|step| options.seed.wrapping_add(step)) {
-        let input = generation.make(InputId { seed, size })?.text;
+        let input = maker.make(InputId { seed, size })?.text;
         let Some(folder) = &mut folder else { return events.send(Event::Output(&input)) };
         let (case, is_new) = folder.keep("gen", &Content::Bytes(input), None)?;
         repeats += usize::from(!is_new);

@@ -174,7 +174,7 @@ impl<'a> Worker<'a> {
             arguments: &texts.case.rules.arguments,
             limits: &programs.task.setup.limits,
             output_limit: limit,
-            whole_transcript: programs.task.setup.keep.dialogue,
+            whole_dialogue: programs.task.setup.keep.dialogue,
             interactor_time: programs.task.jury_limits().time,
             solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
             interactor_accepted: &|run| call.opinion(run, "").accepts(),

@@ -164,7 +164,7 @@ impl Call {
         let claim = match (number("score.txt"), number("score_multiplier.txt")) {
             (None, None) => None,
             (Some(Some(points)), None) => Some(Claim::Points(points)),
-            (None, Some(Some(share))) => Some(Claim::Share(share)),
+            (None, Some(Some(share))) => Some(Claim::Multiplier(share)),
             (Some(_), Some(_)) => Some(Claim::Garbled("both score.txt and score_multiplier.txt")),
             // Some open the file before they know the verdict.
             _ if !feedback.accepts() || next_pass.is_some() => None,

@@ -40,7 +40,7 @@ pub struct Terms<'a> {
     pub output_limit: u64,
     /// How long the interactor may work, and how long it may sleep.
     pub interactor_time: Duration,
-    pub whole_transcript: bool,
+    pub whole_dialogue: bool,
     pub solution_failed: &'a dyn Fn(&Execution) -> bool,
     pub interactor_accepted: &'a dyn Fn(&Execution) -> bool,
 }
@@ -59,8 +59,8 @@ pub fn converse(
     // The solution may see the end of the replies at any time: its verdict waits for the interactor's.
     replies.may_end = true;
 
-    let (mut solution, mut interactor) = (Party::new(solution), Party::new(interactor));
-    let (mut transcript, mut stall) = (Transcript::new(terms.whole_transcript), Stall::new());
+    let (mut solution, mut interactor) = (Side::new(solution), Side::new(interactor));
+    let (mut transcript, mut stall) = (Transcript::new(terms.whole_dialogue), Stall::new());
     let mut buffer = vec![0; 1 << 16];
     loop {
         let [ended, readable] = pipes::wait(
@@ -120,13 +120,13 @@ fn excuse_slow_interactor(interactor: &mut Execution, solution: &mut Execution, 
     }
 }
 
-struct Party<'a> {
+struct Side<'a> {
     runner: &'a mut Runner,
     ended: Option<Execution>,
     stopping: bool,
 }
 
-impl<'a> Party<'a> {
+impl<'a> Side<'a> {
     fn new(runner: &'a mut Runner) -> Self {
         Self { runner, ended: None, stopping: false }
     }
@@ -227,8 +227,8 @@ impl Stall {
 
     fn watch(
         &mut self,
-        solution: &mut Party<'_>,
-        interactor: &mut Party<'_>,
+        solution: &mut Side<'_>,
+        interactor: &mut Side<'_>,
         queries: &mut Channel,
         replied: u64,
         terms: &Terms<'_>,

@@ -26,9 +26,9 @@ const CODES: [(&str, Verdict); 9] = [
 
 /// The groups whose remaining cases can no longer change the grade.
 #[derive(Default)]
-pub struct Moot(HashSet<String>);
+pub struct SettledGroups(HashSet<String>);
 
-impl Moot {
+impl SettledGroups {
     pub fn has(&self, case: &str) -> bool {
         self.0.iter().any(|group| is_within(case, group))
     }

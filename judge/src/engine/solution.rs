@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::label::against_label;
 use super::same_input::SharedRuns;
-use super::score::Moot;
+use super::score::SettledGroups;
 use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order};
 use crate::build::{Artifact, CompileError};
 use crate::model::{CaseResult, Event, Judgement, Verdict};
@@ -36,14 +36,18 @@ impl Engine {
         self.judge_on(self.jobs, task)
     }
 
+    /// Any other error is given back.
+    pub fn judge_compile_error(&self, task: &Task, error: anyhow::Error) -> Result<Judgement> {
+        let CompileError(text) = error.downcast()?;
+        let diagnostics = self.builder.errors_in(&task.solution.program, &text);
+        Ok(Judgement { diagnostics, ..task.unjudged(Verdict::CompileError, text) })
+    }
+
     fn judge_on(&self, workers: usize, task: &Task) -> Result<Judgement> {
         let judgement = self.build_and_run(workers, task).or_else(|error| {
-            let unjudged = match error.downcast::<CompileError>() {
-                Ok(CompileError(text)) => Judgement {
-                    diagnostics: self.builder.errors_in(&task.solution.program, &text),
-                    ..task.unjudged(Verdict::CompileError, text)
-                },
-                Err(error) => task.unjudged(Verdict::JudgeError, error.downcast::<JuryError>()?.0),
+            let unjudged = match error.downcast() {
+                Ok(JuryError(text)) => task.unjudged(Verdict::JudgeError, text),
+                Err(error) => self.judge_compile_error(task, error)?,
             };
             self.end_cases(task, &unjudged.cases);
             anyhow::Ok(unjudged)
@@ -74,14 +78,14 @@ impl Engine {
     ) -> Result<Vec<CaseResult>> {
         let task = programs.task;
         let (cases, runs) = (&task.setup.cases, SharedRuns::new(programs));
-        let moot = Mutex::new(Moot::default());
-        let moot = || moot.lock().unwrap_or_else(PoisonError::into_inner);
+        let settled = Mutex::new(SettledGroups::default());
+        let settled = || settled.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = || {
             let (mut worker, runs) = (Worker::new(programs), &runs);
             move |index: usize| {
                 let (problem, solution, case) =
                     (&task.problem.name, &task.solution.name, &cases[index].name);
-                if moot().has(case) {
+                if settled().has(case) {
                     return Ok(CaseResult::skipped(case));
                 }
                 self.events.notify(Event::CaseStarted { problem, solution, case });
@@ -90,16 +94,17 @@ impl Engine {
         };
         let mut results = Vec::with_capacity(cases.len());
         in_order(workers, cases.len(), cancel, worker, |result: CaseResult| {
-            // A worker may have started it before it was known to be moot.
-            let is_moot = moot().has(&result.name);
+            // A worker may have started it before it was known to be settled.
+            let is_settled = settled().has(&result.name);
 
-            results.push(if is_moot { CaseResult::skipped(&result.name) } else { result });
+            results.push(if is_settled { CaseResult::skipped(&result.name) } else { result });
             self.end_cases(task, &results[results.len() - 1..]);
             let Some(failed) = results.last().filter(|case| case.verdict.is_failure()) else {
                 return Ok(ControlFlow::Continue(()));
             };
-            let grading = task.problem.rules.grading.as_ref().filter(|_| task.skips_moot(&results));
-            grading.inspect(|grading| moot().note_failure(&grading.root, failed));
+            let grading =
+                task.problem.rules.grading.as_ref().filter(|_| task.skips_settled(&results));
+            grading.inspect(|grading| settled().note_failure(&grading.root, failed));
             Ok(if task.has_enough(&results) {
                 ControlFlow::Break(())
             } else {

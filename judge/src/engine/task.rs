@@ -29,12 +29,12 @@ pub struct Setup {
     pub limits: Limits,
     pub stop_after: StopAfter,
     pub mode: Mode,
-    pub keep: Keep,
+    pub keep: KeptWhole,
 }
 
 /// What is kept of every case in full, whether it passes or not.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Keep {
+pub struct KeptWhole {
     pub stderr: bool,
     pub dialogue: bool,
 }
@@ -42,7 +42,7 @@ pub struct Keep {
 impl Setup {
     /// One that runs every case.
     pub fn new(cases: Arc<[Case]>, limits: Limits, mode: Mode) -> Self {
-        Self { cases, limits, stop_after: StopAfter::Nothing, mode, keep: Keep::default() }
+        Self { cases, limits, stop_after: StopAfter::Nothing, mode, keep: KeptWhole::default() }
     }
 }
 
@@ -156,7 +156,7 @@ impl Task {
     }
 
     /// Whether the cases that can no longer change the score are skipped.
-    pub(super) fn skips_moot(&self, results: &[CaseResult]) -> bool {
+    pub(super) fn skips_settled(&self, results: &[CaseResult]) -> bool {
         let expectation = &self.solution.expectation;
         match (self.setup.stop_after, self.setup.mode) {
             (StopAfter::Nothing, _) | (_, Mode::Timing) => false,

@@ -87,7 +87,7 @@ impl Loader {
             }
             self.add_given_cases(&mut problem, self.tests_file.clone().unwrap_or_default())?;
             problem.cases.iter_mut().for_each(|case| case.rules = rules.clone());
-            (problem.rules.grading, problem.recipe) = (None, None);
+            (problem.rules.grading, problem.missing) = (None, None);
         }
         Ok(problem)
     }

@@ -21,7 +21,7 @@ pub struct Validator {
 
 /// How to make the inputs and answers that a package leaves out.
 #[derive(Debug, Default)]
-pub struct Recipe {
+pub struct MissingTexts {
     pub generations: Vec<Generation>,
     /// The cases that need an answer, and the solution that gives it.
     pub answers: Option<(Vec<Case>, Program)>,

@@ -31,7 +31,7 @@ pub use error::{Exit, OrUsage, UsageError};
 pub use event::{Event, Events, RunKind};
 pub use evidence::{Difference, Evidence, FailedTest, Line, Row};
 pub use execution::{Crash, Ending, Execution, Stop};
-pub use inputs::{Generation, InputSources, Recipe, Validator};
+pub use inputs::{Generation, InputSources, MissingTexts, Validator};
 pub use judgement::{CaseResult, Diagnosis, GroupResult, Judgement, Share};
 pub use label::{Bound, Label, Rule, Scope};
 pub use language::{Language, Languages, PLACEHOLDERS, Purpose, Words};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{
-    Case, CaseRules, Comparison, InputSources, JuryProgram, Languages, Limits, Recipe, Rules,
+    Case, CaseRules, Comparison, InputSources, JuryProgram, Languages, Limits, MissingTexts, Rules,
     SafetyMargin, Solution, Trust, Worth,
 };
 
@@ -28,7 +28,7 @@ pub struct Problem {
     /// In the order in which they decide the verdict.
     pub cases: Vec<Case>,
     /// Set if some inputs or answers have yet to be made.
-    pub recipe: Option<Recipe>,
+    pub missing: Option<MissingTexts>,
     pub limits: Limits,
     /// Set if the time limit is to be derived.
     pub timing: Option<Timing>,
@@ -85,7 +85,7 @@ impl Problem {
             trust,
             read_from: Vec::new(),
             cases: Vec::new(),
-            recipe: None,
+            missing: None,
             limits: Limits::SOLUTION,
             timing: None,
             safety_margin: None,

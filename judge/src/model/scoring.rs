@@ -9,7 +9,7 @@ use super::{Program, Verdict};
 pub enum Claim {
     Points(f64),
     /// Of the most that the case can earn.
-    Share(f64),
+    Multiplier(f64),
     Percent(f64),
     /// What it gave instead. That is a mistake only where the score counts.
     Garbled(&'static str),
@@ -46,7 +46,7 @@ impl Worth {
 
     /// The case's score, or what the checker did wrong. `accepted` includes "in part".
     pub fn score(self, accepted: bool, claim: Option<Claim>) -> Result<Option<f64>, String> {
-        use Claim::{Garbled, Percent, Points, Share};
+        use Claim::{Garbled, Multiplier, Percent, Points};
         Ok(Some(match (self, claim) {
             (Self::Unscored, _) | (Self::InGroup, None) => return Ok(None),
             (Self::InGroup, _) => return Err("a score in a pass-fail group".into()),
@@ -63,7 +63,7 @@ impl Worth {
             (Self::Test { claims_are_percent: false, .. }, Some(Points(points))) => points,
             (Self::Test { points, .. }, Some(claim)) => points * self.credit(claim).unwrap_or(1.0),
             (Self::UpTo(most), Some(Points(points))) => within(points, most, "score")?,
-            (Self::UpTo(most), Some(Share(share))) => most * within(share, 1.0, "multiplier")?,
+            (Self::UpTo(most), Some(Multiplier(share))) => most * within(share, 1.0, "multiplier")?,
             (Self::UpTo(most), Some(Percent(percent))) => {
                 most * within(percent, 100.0, "score")? / 100.0
             }

@@ -44,9 +44,9 @@ impl MadeTexts {
 
 pub fn missing_texts(engine: &Engine, problem: &Arc<Problem>) -> Result<MadeTexts> {
     let mut made = MadeTexts::default();
-    let Some(recipe) = &problem.recipe else { return Ok(made) };
-    made.inputs = inputs(engine, problem, &recipe.generations)?;
-    if let Some((cases, main)) = &recipe.answers {
+    let Some(missing) = &problem.missing else { return Ok(made) };
+    made.inputs = inputs(engine, problem, &missing.generations)?;
+    if let Some((cases, main)) = &missing.answers {
         made.answers = answers(engine, problem, made.fill_in(cases), main)?;
     }
     Ok(made)
@@ -66,7 +66,7 @@ fn inputs(engine: &Engine, problem: &Problem, runs: &[Generation]) -> Result<Pro
     })
 }
 
-fn generate(engine: &Engine, problem: &Problem, run: &Generation, place: Place<'_>) -> Result<()> {
+fn generate(engine: &Engine, problem: &Problem, run: &Generation, place: PathOf<'_>) -> Result<()> {
     let name = run.generator.path.file_stem().unwrap_or_default().to_string_lossy().into();
     let command = [&[name], &run.arguments[..]].concat().join(" ");
     engine.events.progress(&format!("making the tests of {}: {command}", problem.name));
@@ -130,14 +130,14 @@ fn answers(
 }
 
 /// Where the file of the case with this name goes.
-type Place<'a> = &'a (dyn Fn(&str) -> PathBuf + Sync);
+type PathOf<'a> = &'a (dyn Fn(&str) -> PathBuf + Sync);
 
 /// One file for each of `names`, from the cache or else from `make`.
 fn obtain(
     engine: &Engine,
     key: &Key,
     names: &[&String],
-    make: impl FnOnce(Place<'_>) -> Result<()>,
+    make: impl FnOnce(PathOf<'_>) -> Result<()>,
 ) -> Result<Products> {
     if names.is_empty() {
         return Ok(Products::new());

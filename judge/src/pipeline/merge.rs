@@ -15,7 +15,7 @@ pub struct Merger {
     spool: Spool,
     /// By problem and solution.
     kept: HashMap<(String, String), Kept>,
-    runs: HashMap<String, Run>,
+    runs: HashMap<String, SplitRun>,
     /// The files that end in the middle of a line.
     torn: Vec<String>,
     disagreements: Vec<String>,
@@ -43,7 +43,7 @@ enum Weight {
     Failure,
 }
 
-struct Run {
+struct SplitRun {
     first_line: usize,
     first_file: String,
     sizes: Vec<usize>,
@@ -95,7 +95,7 @@ impl Merger {
         self.lines += 1;
         let mut order = (self.lines, 0);
         if let Some(Share { run, number, sizes, position, .. }) = &judgement.share {
-            let run = self.runs.entry(run.clone()).or_insert_with(|| Run {
+            let run = self.runs.entry(run.clone()).or_insert_with(|| SplitRun {
                 first_line: self.lines,
                 first_file: file.to_owned(),
                 sizes: sizes.clone(),
@@ -154,7 +154,7 @@ impl Merger {
         // A run whose every result has been replaced is of no more concern.
         let mut ids: Vec<&String> = kept.iter().flat_map(|kept| &kept.run).collect();
         ids.dedup();
-        let runs: Vec<&Run> = ids.iter().map(|&id| &self.runs[id]).collect();
+        let runs: Vec<&SplitRun> = ids.iter().map(|&id| &self.runs[id]).collect();
 
         let mut gaps: Vec<String> = runs.iter().flat_map(|run| run.gaps(runs.len() > 1)).collect();
         if runs.len() > 1 && !gaps.is_empty() {
@@ -181,7 +181,7 @@ impl Merger {
     }
 }
 
-impl Run {
+impl SplitRun {
     fn gaps(&self, among_others: bool) -> impl Iterator<Item = String> {
         let gap = move |(number, &size): (usize, &usize)| {
             let mut share = format!("share {number}/{}", self.sizes.len());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Pipeline, Request, generate, timing};
-use crate::engine::{Keep, Mode, Setup, Task};
+use crate::engine::{KeptWhole, Mode, Setup, Task};
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::count;
 use crate::model::{
@@ -75,8 +75,10 @@ impl Pipeline<'_> {
             (load::select(problem, globs)?, generate::missing_texts(engine, problem)?);
         let (cases, stop_after) = (made.fill_in(&chosen), self.request.stop_after);
         let (&Request { stderr, verbose, .. }, debug) = (self.request, self.is_debug(target.kind));
-        let keep =
-            Keep { stderr: stderr || debug || (verbose && cases.len() == 1), dialogue: verbose };
+        let keep = KeptWhole {
+            stderr: stderr || debug || (verbose && cases.len() == 1),
+            dialogue: verbose,
+        };
         let mut setup =
             Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
         let (mut derivation, mut known) = Default::default();

@@ -169,7 +169,7 @@ impl Stress<'_> {
         id: InputId,
         reach: u64,
     ) -> Result<(Input, Trial, bool)> {
-        let input = worker.generation.make(id)?;
+        let input = worker.maker.make(id)?;
         let reply =
             if id.size <= reach { worker.ask_reference(&input.text, None)? } else { Reply::None };
         if let (Reply::Failed(result), Some(reference)) = (&reply, self.reference) {

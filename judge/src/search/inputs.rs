@@ -60,7 +60,7 @@ pub fn generator_name(problem: &Problem, sources: &InputSources) -> Result<Strin
     })
 }
 
-/// The program if there is one, else the spec. Each worker starts its own [`Generation`].
+/// The program if there is one, else the spec. Each worker starts its own [`InputMaker`].
 pub struct Generator<'a> {
     problem: &'a Problem,
     sources: &'a InputSources,
@@ -85,19 +85,19 @@ impl<'a> Generator<'a> {
         Ok(Self { problem, sources, rules, program: program.transpose()?, validators })
     }
 
-    pub fn start(&self) -> Generation<'_> {
+    pub fn start(&self) -> InputMaker<'_> {
         let session = self.program.as_ref().map(Executable::session);
-        Generation { generator: self, session, validation: self.validators.start() }
+        InputMaker { generator: self, session, validation: self.validators.start() }
     }
 }
 
-pub struct Generation<'a> {
+pub struct InputMaker<'a> {
     generator: &'a Generator<'a>,
     session: Option<Session<'a>>,
     pub validation: Validation<'a>,
 }
 
-impl Generation<'_> {
+impl InputMaker<'_> {
     /// The one way from texts to a case, so that none loses the problem's rules.
     pub fn case(&self, name: &str, input: &Arc<[u8]>, answer: &Option<Arc<[u8]>>) -> Case {
         let (input, answer) = (Data::Bytes(input.clone()), answer.clone().map(Data::Bytes));

@@ -10,6 +10,6 @@ mod validate;
 
 pub use find::{Search, Sizes};
 pub use inputs::{Generator, InputId};
-pub use stress::Outcome;
+pub use stress::StressOutcome;
 pub use trial::Stress;
 pub use validate::{invalid_inputs, read_spec, read_text};

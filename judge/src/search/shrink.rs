@@ -93,7 +93,7 @@ impl<'a> Shrinker<'a> {
                 if self.is_spent() {
                     return Ok(improved);
                 }
-                let input = self.worker.generation.make(InputId { seed, size })?.text;
+                let input = self.worker.maker.make(InputId { seed, size })?.text;
                 let best = &self.smallest.input;
                 if (tokens(&input), input.len()) < (tokens(best), best.len())
                     && tried.insert(input.clone())
@@ -147,8 +147,8 @@ impl<'a> Shrinker<'a> {
 
     fn is_valid(&mut self, input: &[u8]) -> bool {
         !self.is_spent() && {
-            let case = self.worker.generation.case("", &input.into(), &None);
-            let fault = self.worker.generation.validation.check(&case);
+            let case = self.worker.maker.case("", &input.into(), &None);
+            let fault = self.worker.maker.validation.check(&case);
             matches!(self.note(fault), Some(None))
         }
     }

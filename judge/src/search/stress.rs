@@ -18,7 +18,7 @@ use crate::spec::LARGEST;
 /// A longer text is left out of the result.
 const LONGEST_TEXT: usize = 64 * 1024;
 
-pub struct Outcome {
+pub struct StressOutcome {
     /// Its cases are the failure if there is one, and else the slowest and the hungriest run.
     pub judgement: Judgement,
     /// The solution on the failing input, or else on the slowest.
@@ -27,7 +27,7 @@ pub struct Outcome {
 
 /// Each method fails with a `CompileError` if the solution does not compile.
 impl Stress<'_> {
-    pub fn search(&self, search: &Search) -> Result<Outcome> {
+    pub fn search(&self, search: &Search) -> Result<StressOutcome> {
         let generator = generator_name(&self.task.problem, self.sources)?;
         let (coverage, failure) = self.first_failure(search)?;
         if failure.is_none() {
@@ -40,7 +40,7 @@ impl Stress<'_> {
     }
 
     /// Judges a stored case, and shrinks it if it fails.
-    pub fn stored(&self, case: &Case) -> Result<Outcome> {
+    pub fn stored(&self, case: &Case) -> Result<StressOutcome> {
         let (programs, name) = (StressPrograms::build(self.engine, self)?, &case.name);
         let read = |data: &Data| {
             let text = read_text(data, MAX_INPUT)?.map(Arc::from);
@@ -48,7 +48,7 @@ impl Stress<'_> {
         };
         let (input, stored) = (read(&case.input)?, case.answer.as_ref().map(read).transpose()?);
         let mut worker = programs.worker();
-        if let Some(fault) = worker.generation.validation.check(case)? {
+        if let Some(fault) = worker.maker.validation.check(case)? {
             return Err(usage!(
                 "{name} is not a valid input, so it proves nothing: {}",
                 fault.reason
@@ -165,7 +165,7 @@ impl Stress<'_> {
         coverage: Coverage,
         generator: Option<String>,
         found: Option<(Trial, Counterexample)>,
-    ) -> Outcome {
+    ) -> StressOutcome {
         let Coverage { runs, distinct, checked, largest_size, elapsed, slowest, hungriest, .. } =
             coverage;
         let (trial, found) = found.unzip();
@@ -208,6 +208,6 @@ impl Stress<'_> {
             saved: None,
             tests: tests.to_str().filter(|_| !tests.is_file()).unwrap_or("tests").into(),
         }));
-        Outcome { judgement, task: self.task.on(Vec::from_iter(case)) }
+        StressOutcome { judgement, task: self.task.on(Vec::from_iter(case)) }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::inputs::{Generation, Generator};
+use super::inputs::{Generator, InputMaker};
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker, side_by_side};
 use crate::model::text::excerpt;
@@ -67,7 +67,7 @@ impl<'a> StressPrograms<'a> {
 
     pub fn worker(&self) -> StressWorker<'_> {
         StressWorker {
-            generation: self.generator.start(),
+            maker: self.generator.start(),
             solution: Worker::new(&self.solution),
             reference: self.reference.as_ref().map(Worker::new),
         }
@@ -91,7 +91,7 @@ impl Reply {
 }
 
 pub struct StressWorker<'a> {
-    pub generation: Generation<'a>,
+    pub maker: InputMaker<'a>,
     solution: Worker<'a>,
     reference: Option<Worker<'a>>,
 }
@@ -100,7 +100,7 @@ impl StressWorker<'_> {
     /// With a `known` answer, the reference is judged against it.
     pub fn ask_reference(&mut self, input: &Arc<[u8]>, known: Option<Arc<[u8]>>) -> Result<Reply> {
         let Some(reference) = &mut self.reference else { return Ok(Reply::None) };
-        let (result, run) = reference.judge(&self.generation.case("", input, &known))?;
+        let (result, run) = reference.judge(&self.maker.case("", input, &known))?;
         Ok(match result.verdict {
             Verdict::TimeLimit | Verdict::MemoryLimit => Reply::TooSlow,
             verdict if verdict.is_failure() => Reply::Failed(Box::new(result)),
@@ -114,7 +114,7 @@ impl StressWorker<'_> {
         input: Arc<[u8]>,
         answer: Option<Arc<[u8]>>,
     ) -> Result<Trial> {
-        let (result, run) = self.solution.judge(&self.generation.case(name, &input, &answer))?;
+        let (result, run) = self.solution.judge(&self.maker.case(name, &input, &answer))?;
         let output =
             if result.verdict.is_failure() { run.output.head(u64::MAX)? } else { Vec::new() };
         Ok(Trial { result, input, answer, output })

@@ -112,13 +112,13 @@ pub fn details(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity)
     let outputs =
         with(|verdict| verdict == Verdict::Ran).take(OUTPUTS_SHOWN).filter(|_| first.is_none());
     let in_full: Vec<&CaseResult> = outputs.chain(first).collect();
-    let is_talker = |case: &&CaseResult| {
+    let has_stderr = |case: &&CaseResult| {
         case.evidence.as_ref().is_some_and(|evidence| evidence.stderr_is_whole)
             && !in_full.iter().any(|shown| shown.name == case.name)
     };
     // The failure comes last, so that it stays on the screen.
     let mut lines: Vec<String> =
-        judgement.cases.iter().filter(is_talker).flat_map(briefly).collect();
+        judgement.cases.iter().filter(has_stderr).flat_map(briefly).collect();
     lines.extend(in_full.iter().flat_map(|case| failure::describe(case, again)));
     let Some(first) = first else {
         let closest = with(|verdict| verdict == Verdict::Accepted)

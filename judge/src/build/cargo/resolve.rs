@@ -12,7 +12,7 @@ use super::command::Cargo;
 use super::project::Dependency;
 use crate::build::command::CompileError;
 use crate::build::template::word;
-use crate::bundle::crates::{Crates, Dependencies, Library, LibraryId, Origin};
+use crate::bundle::crates::{Crates, Externs, Library, LibraryId, Origin};
 use crate::cache::{Entry, Key, Made};
 use crate::model::usage;
 
@@ -194,7 +194,7 @@ impl Metadata {
 }
 
 impl Package {
-    fn library(&self, features: BTreeSet<String>, dependencies: Dependencies) -> Option<Library> {
+    fn library(&self, features: BTreeSet<String>, dependencies: Externs) -> Option<Library> {
         let target = |kind: &str| self.targets.iter().find(|it| it.kind.iter().any(|k| k == kind));
         let library = ["lib", "rlib", "dylib", "proc-macro"].into_iter().find_map(target)?;
         let credits = self.license.iter().chain(&self.authors).chain(&self.repository);

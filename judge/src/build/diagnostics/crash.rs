@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::place::Place;
+use super::place::Location;
 use crate::model::{Diagnostic, Severity};
 
 pub const STACK_OVERFLOW: &str = "stack overflow";
@@ -22,7 +22,7 @@ impl CrashReport {
             let found = |start| Some((cause(&lines[start..])?, lines[start..].to_vec()));
             (0..lines.len()).find_map(found)
         })?;
-        let place = frames.into_iter().find_map(|frame| Place::in_frame(frame, sources));
+        let place = frames.into_iter().find_map(|frame| Location::in_frame(frame, sources));
         Some(Self { place: place.map(|place| place.diagnostic(Severity::Error, &cause)), cause })
     }
 }

@@ -4,7 +4,7 @@ use std::mem;
 use std::path::PathBuf;
 
 use super::crash::CrashReport;
-use super::place::Place;
+use super::place::Location;
 use crate::model::{Diagnostic, Severity};
 
 /// More than these are not read, and would only fill the cache and the reports.
@@ -35,7 +35,7 @@ pub fn diagnostics(text: &str, sources: &[PathBuf]) -> Vec<Diagnostic> {
     for message in &messages {
         // Clang tells only once what led into a template, and its further errors are no fault of
         // the `#include`.
-        let is_told = |line: &&str| !is_include(line) && Place::find(line, sources).is_some();
+        let is_told = |line: &&str| !is_include(line) && Location::find(line, sources).is_some();
         if found.is_empty() || message.context.iter().chain(&message.lines).any(is_told) {
             found.extend(message.diagnostic(sources));
         }
@@ -48,7 +48,7 @@ pub fn diagnostics(text: &str, sources: &[PathBuf]) -> Vec<Diagnostic> {
 pub fn own_warnings(text: &str, sources: &[PathBuf]) -> String {
     let is_own = |message: &&Message| {
         message.is_warning()
-            && message.lines.iter().take(2).any(|it| Place::find(it, sources).is_some())
+            && message.lines.iter().take(2).any(|it| Location::find(it, sources).is_some())
     };
     let messages = split(text);
     let lines = messages.iter().filter(is_own).take(MOST_WARNINGS).flat_map(|message| {
@@ -157,17 +157,17 @@ impl<'a> Message<'a> {
     }
 
     /// For an error inside a library, this is the user's line that led there.
-    fn place(&self, sources: &'a [PathBuf]) -> Option<Place<'a>> {
+    fn place(&self, sources: &'a [PathBuf]) -> Option<Location<'a>> {
         let (includes, causes): (Vec<&str>, Vec<&str>) =
             self.context.iter().partition(|line| is_include(line));
         let all = [&self.lines[..1], &causes, &self.lines[1..], &includes].concat();
-        all.into_iter().find_map(|line| Place::find(line, sources))
+        all.into_iter().find_map(|line| Location::find(line, sources))
     }
 
     fn diagnostic(&self, sources: &'a [PathBuf]) -> Option<Diagnostic> {
         let (severity, text) = self.label().or_else(|| {
             // Go and Ruby have no word for an error.
-            let place = Place::find(self.lines[0], sources)?;
+            let place = Location::find(self.lines[0], sources)?;
             let opens_line = place.before.is_empty() || place.before.ends_with("ruby: ");
             opens_line.then_some((Severity::Error, place.after))
         })?;

@@ -8,7 +8,7 @@ use crate::model::{Diagnostic, Severity};
 const BEFORE_LINE: [&str; 7] =
     [":line ", ":(", ":", "(", "\", line ", "\", lines ", "\" (inlined), line "];
 
-pub struct Place<'a> {
+pub struct Location<'a> {
     file: &'a Path,
     line: u32,
     column: Option<u32>,
@@ -17,7 +17,7 @@ pub struct Place<'a> {
     pub after: &'a str,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Location<'a> {
     /// The place in one of `sources` that `text` names.
     pub fn find(text: &'a str, sources: &'a [PathBuf]) -> Option<Self> {
         sources.iter().find_map(|file| Self::around(text.split_once(file.to_str()?)?, file))

@@ -15,7 +15,7 @@ use super::edit::{Edits, span};
 use super::inline::inline;
 use super::outline::{Outline, TOP, has_attribute};
 use super::tokens::{Token, is_macro_call, near, parse, path_starts};
-use crate::bundle::crates::{Crates, Dependencies, Library, LibraryId};
+use crate::bundle::crates::{Crates, Externs, Library, LibraryId};
 use crate::bundle::licence;
 use crate::bundle::sources::Sources;
 
@@ -119,7 +119,7 @@ impl Linker<'_> {
         &mut self,
         text: &str,
         home: Option<(&Library, &str)>,
-        dependencies: &Dependencies,
+        dependencies: &Externs,
     ) -> Result<(String, BTreeSet<String>)> {
         let (file, tokens) = parse(text)?;
         let outline = Outline::of(&file, &tokens);
@@ -206,7 +206,7 @@ struct Rewrite<'a> {
     own: String,
     /// A library's edition. The solution is compiled as it was before.
     edition: Option<&'a str>,
-    dependencies: &'a Dependencies,
+    dependencies: &'a Externs,
     /// What `extern crate` makes known in every module.
     aliases: BTreeMap<String, String>,
     /// Macros that are called by their bare name, with the module that now exports them.

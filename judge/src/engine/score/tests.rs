@@ -20,16 +20,17 @@ fn grading(groups: usize) -> Grading {
     Grading { root: Group::new(String::new(), (0..groups).map(group).collect()), scored: true }
 }
 
-fn graded(passes: &[[bool; 3]], skips_moot: bool) -> (Verdict, Option<f64>) {
-    let (grading, mut moot, mut cases) = (grading(passes.len()), Moot::default(), Vec::new());
+fn graded(passes: &[[bool; 3]], skips_settled: bool) -> (Verdict, Option<f64>) {
+    let (grading, mut settled, mut cases) =
+        (grading(passes.len()), SettledGroups::default(), Vec::new());
     for (index, &passed) in passes.as_flattened().iter().enumerate() {
         let mut case = CaseResult::skipped(&format!("{}/{}", index / 3, index % 3));
-        if !(skips_moot && moot.has(&case.name)) {
+        if !(skips_settled && settled.has(&case.name)) {
             case.verdict = if passed { Verdict::Accepted } else { Verdict::WrongAnswer };
             case.score = Some(passed.into());
         }
         if case.verdict.is_failure() {
-            moot.note_failure(&grading.root, &case);
+            settled.note_failure(&grading.root, &case);
         }
         cases.push(case);
     }
@@ -51,7 +52,7 @@ proptest! {
     #![proptest_config(crate::seeded(256))]
 
     #[test]
-    fn skipping_moot_cases_changes_nothing_and_only_a_full_score_passes(
+    fn skipping_settled_cases_changes_nothing_and_only_a_full_score_passes(
         passes in vec(prop::array::uniform3(prop::bool::weighted(0.85)), 1..6),
     ) {
         let (verdict, score) = graded(&passes, false);

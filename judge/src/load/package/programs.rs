@@ -26,7 +26,7 @@ pub fn languages(settings: &Settings) -> Result<Languages> {
     Settings::merge(&[settings, &ours])?.languages()
 }
 
-pub struct Programs {
+pub struct PackagePrograms {
     pub languages: Languages,
     pub constants: BTreeMap<String, String>,
     /// Whether `.py` may mean Python 2 without saying so.
@@ -35,7 +35,7 @@ pub struct Programs {
     readable: Vec<PathBuf>,
 }
 
-impl Programs {
+impl PackagePrograms {
     /// Checks the links in the `used` parts of the package, and in its `data`. Builds may read all
     /// of it but `data`.
     pub fn new(package: &Package, languages: Languages, used: &[&str], data: &str) -> Result<Self> {

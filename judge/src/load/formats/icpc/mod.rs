@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::load::Settings;
 use crate::load::files::as_saved;
-use crate::load::package::programs::Programs;
+use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package};
 use crate::model::{JuryProgram, Problem, Protocol, Validator};
 use config::Config;
@@ -42,7 +42,7 @@ pub fn recognises(holds: Holds<'_>) -> bool {
 
 pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Result<()> {
     let root = &package.root;
-    let mut programs = Programs::new(package, problem.languages.clone(), &PARTS, "data")?;
+    let mut programs = PackagePrograms::new(package, problem.languages.clone(), &PARTS, "data")?;
     let config = Config::read(root, problem)?;
     (programs.constants, programs.guesses_python2) = (config.constants.clone(), config.legacy);
     (problem.tests, problem.trust) = (root.join("data"), programs.trust());
@@ -51,7 +51,7 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
     add_checkers(package, &config, &programs, problem)?;
     add_validators(package, &programs, problem)?;
     let data = data::read(package, &config, &programs.links, problem)?;
-    let grader = match &Programs::among(&root.join("graders"))?[..] {
+    let grader = match &PackagePrograms::among(&root.join("graders"))?[..] {
         [grader] => programs.tool(grader),
         others => Err(format!("graders/ should hold one program, not {}", others.len())),
     };
@@ -78,7 +78,7 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
 fn add_checkers(
     package: &Package,
     config: &Config,
-    programs: &Programs,
+    programs: &PackagePrograms,
     problem: &mut Problem,
 ) -> Result<()> {
     problem.rules.comparison = flags::DEFAULT;
@@ -119,15 +119,19 @@ fn add_checkers(
 /// programs.
 fn output_validators(root: &Path) -> Result<Vec<PathBuf>> {
     let single = root.join("output_validator");
-    Ok(match &Programs::among(&single)?[..] {
-        [] => Programs::among(&root.join("output_validators"))?,
+    Ok(match &PackagePrograms::among(&single)?[..] {
+        [] => PackagePrograms::among(&root.join("output_validators"))?,
         [nested] if nested.is_dir() => vec![nested.clone()],
         _ => vec![single],
     })
 }
 
-fn add_validators(package: &Package, programs: &Programs, problem: &mut Problem) -> Result<()> {
-    let inside = |folder: &str| Programs::among(&package.root.join(folder));
+fn add_validators(
+    package: &Package,
+    programs: &PackagePrograms,
+    problem: &mut Problem,
+) -> Result<()> {
+    let inside = |folder: &str| PackagePrograms::among(&package.root.join(folder));
     for path in [inside("input_validators")?, inside("input_format_validators")?].concat() {
         match programs.tool(&path) {
             Ok(program) => {

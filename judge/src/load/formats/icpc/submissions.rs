@@ -10,7 +10,7 @@ use super::yaml::Yaml;
 use crate::build::ENTRY_STEMS;
 use crate::load::files::stem;
 use crate::load::package::Package;
-use crate::load::package::programs::Programs;
+use crate::load::package::programs::PackagePrograms;
 use crate::load::visible_entries;
 use crate::model::{Driver, Expectation, Language, Problem, Solution};
 use crate::sys::programs;
@@ -73,13 +73,13 @@ pub fn restrict(package: &Package, config: &Config, problem: &mut Problem) -> Re
 pub fn read(
     package: &Package,
     config: &Config,
-    programs: &Programs,
+    programs: &PackagePrograms,
     problem: &mut Problem,
 ) -> Result<()> {
     let root = package.root.join("submissions");
     let mut paths = Vec::new();
-    for entry in Programs::among(&root)? {
-        paths.extend(if entry.is_dir() { Programs::among(&entry)? } else { vec![entry] });
+    for entry in PackagePrograms::among(&root)? {
+        paths.extend(if entry.is_dir() { PackagePrograms::among(&entry)? } else { vec![entry] });
     }
     let names: Vec<String> = paths
         .iter()
@@ -121,7 +121,7 @@ pub fn read(
     Ok(())
 }
 
-fn named(programs: &Programs, code: &str) -> Option<Arc<Language>> {
+fn named(programs: &PackagePrograms, code: &str) -> Option<Arc<Language>> {
     match code {
         "python2" => programs.python2(),
         _ => programs.languages.all.iter().find(|language| goes_by(language, code)).cloned(),

@@ -11,7 +11,7 @@ use roxmltree::Document;
 
 use crate::load::Settings;
 use crate::load::files::stem;
-use crate::load::package::programs::Programs;
+use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package, read_text};
 use crate::model::Verdict::{
     self, Accepted, MemoryLimit, PartlyCorrect, PresentationError, TimeLimit, WrongAnswer,
@@ -28,8 +28,12 @@ pub fn recognises(holds: Holds<'_>) -> bool {
 
 pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()> {
     let (root, path) = (&package.root, package.root.join(FILE));
-    let programs =
-        Programs::new(package, problem.languages.clone(), &[FILE, "files", "solutions"], "tests")?;
+    let programs = PackagePrograms::new(
+        package,
+        problem.languages.clone(),
+        &[FILE, "files", "solutions"],
+        "tests",
+    )?;
     let text = read_text(&path)?.unwrap_or_default();
     let document = Document::parse(&text).with_context(|| path.display().to_string())?;
     let top = Element { node: document.root_element(), root };
@@ -186,7 +190,7 @@ fn expectation(tag: &str) -> Option<Expectation> {
 
 struct Sources<'a> {
     package: &'a Package,
-    programs: Programs,
+    programs: PackagePrograms,
 }
 
 impl Sources<'_> {

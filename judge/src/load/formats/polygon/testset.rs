@@ -10,8 +10,8 @@ use anyhow::Result;
 use super::xml::Element;
 use crate::model::text::count;
 use crate::model::{
-    Case, CaseRules, Data, Generation, Grader, Grading, Group, MIB, Member, Problem, Program,
-    Recipe, ScoreMode, VerdictMode, Worth,
+    Case, CaseRules, Data, Generation, Grader, Grading, Group, MIB, Member, MissingTexts, Problem,
+    Program, ScoreMode, VerdictMode, Worth,
 };
 
 /// Generators by name, each with the reason if it cannot be run.
@@ -44,7 +44,8 @@ pub fn read(
         .any(|element| element.attribute("points").is_some());
     let inputs = testset.required("input-path-pattern")?;
     let answers = testset.required("answer-path-pattern")?;
-    let (mut recipe, mut stored, mut unanswered) = (Recipe::default(), Vec::new(), Vec::new());
+    let (mut missing, mut stored, mut unanswered) =
+        (MissingTexts::default(), Vec::new(), Vec::new());
     for number in 1..=total {
         let test = tests.get(number - 1).copied().unwrap_or(testset);
         let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
@@ -61,7 +62,7 @@ pub fn read(
             ..CaseRules::default()
         };
         if !input.is_file() {
-            plan(test, &name, number, generators, &mut recipe.generations).map_err(|reason| {
+            plan(test, &name, number, generators, &mut missing.generations).map_err(|reason| {
                 test.error(&format!("{} is missing, and {reason}", input.display()))
             })?;
         }
@@ -75,9 +76,10 @@ pub fn read(
         let main = main.ok_or_else(|| {
             testset.error("answers are missing, and there is no main solution that can be run")
         })?;
-        recipe.answers = Some((unanswered, main));
+        missing.answers = Some((unanswered, main));
     }
-    problem.recipe = (recipe.answers.is_some() || !recipe.generations.is_empty()).then_some(recipe);
+    problem.missing =
+        (missing.answers.is_some() || !missing.generations.is_empty()).then_some(missing);
     if scored {
         problem.rules.grading = Some(Grading { root: groups(testset, &problem.cases)?, scored });
     }
