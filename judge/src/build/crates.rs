@@ -48,7 +48,7 @@ pub fn supply(
     if !program.trust.is_trusted() {
         let reason =
             "a program in a package or a batch gets no crates, since they can run any code";
-        let explain = |error| explained(error, [reason].into_iter());
+        let explain = |error| explained(error, &[reason]);
         return compile(Vec::new()).map(|()| Vec::new()).map_err(explain);
     }
     let project = Project::of(program);
@@ -72,12 +72,12 @@ pub fn supply(
         names.extend(missed_names(&error).map(String::from));
         let known = std::mem::replace(&mut wanted, select(&cargo, &project, &names)).len();
         if wanted.len() <= known {
-            let advice = [
-                Some("to use a crate, name it in a Cargo.toml above the source"),
-                language.crates.is_empty().then_some("for AtCoder's crates, pass `--profile atcoder`, or set `profile` in judge.toml"),
-            ];
-            let reasons = project.unreadable.iter().map(String::as_str);
-            return Err(explained(error, reasons.chain(advice.into_iter().flatten())));
+            let mut reasons = Vec::from_iter(project.unreadable.iter().map(String::as_str));
+            reasons.push("to use a crate, name it in a Cargo.toml above the source");
+            if language.crates.is_empty() {
+                reasons.push("for AtCoder's crates, pass `--profile atcoder` or set `profile`");
+            }
+            return Err(explained(error, &reasons));
         }
     }
 }
@@ -146,13 +146,13 @@ fn missed_names(error: &anyhow::Error) -> impl Iterator<Item = &str> {
 }
 
 /// Puts the reasons above the compiler's text, if that says that a crate is missing.
-fn explained<'a>(error: anyhow::Error, reasons: impl Iterator<Item = &'a str>) -> anyhow::Error {
+fn explained(error: anyhow::Error, reasons: &[&str]) -> anyhow::Error {
     // For a forgotten `use std::mem`, rustc has better advice.
     let is_missing = |CompileError(text): &&CompileError| {
         let signs = ["error[E0463]", "missing crate", "missing a crate", "unlinked crate"];
         signs.iter().any(|sign| text.contains(sign)) && !text.contains("consider importing")
     };
     let Some(CompileError(text)) = error.downcast_ref().filter(is_missing) else { return error };
-    let reasons: String = reasons.map(|reason| format!("{}\n", reason.trim_end())).collect();
+    let reasons: String = reasons.iter().map(|reason| format!("{}\n", reason.trim_end())).collect();
     CompileError(reasons + text).into()
 }

@@ -99,6 +99,7 @@ fn the_check_has_none_of_the_users_flags() {
     let dir = project(&[MAIN, ("n.h", "#ifdef LOCAL\n#define N 7\n#endif")], "7");
     dir.file("judge.toml", "languages.c.flags = '-O2 -DLOCAL'").judge("main.c --json").gets("AC");
     dir.judge("bundle main.c").exits(1).says("CE").says("without your `-DLOCAL`");
+    dir.file("judge.toml", "debug = true").judge("bundle main.c").exits(1).says("CE");
 }
 
 #[test]
