@@ -1,7 +1,7 @@
 //! The built-in languages with the user's changes.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
@@ -17,6 +17,20 @@ const REPLACEABLE: [&str; 7] = ["csharp", "dotnet", "haskell", "ruby", "d", "pas
 
 impl Settings {
     pub fn languages(&self) -> Result<Languages> {
+        // Every problem asks, and few change anything.
+        static UNCHANGED: OnceLock<Vec<Arc<Language>>> = OnceLock::new();
+        let is_unchanged = self.languages.is_empty() && self.language.is_none();
+        let all = match UNCHANGED.get() {
+            Some(all) if is_unchanged => all.clone(),
+            _ => self.read_languages()?,
+        };
+        if is_unchanged {
+            UNCHANGED.get_or_init(|| all.clone());
+        }
+        Ok(Languages { all, include: self.include.clone() })
+    }
+
+    fn read_languages(&self) -> Result<Vec<Arc<Language>>> {
         let mut tables: BTreeMap<String, toml::Table> = toml::from_str(BUILT_IN)?;
         for (id, changes) in toml::from_str::<BTreeMap<_, toml::Table>>(programs::LANGUAGES)? {
             tables.entry(id).or_default().extend(changes);
@@ -71,7 +85,7 @@ impl Settings {
                 BUILT_IN.find(&format!("\n[{}]", language.id)),
             )
         });
-        Ok(Languages { all, include: self.include.clone() })
+        Ok(all)
     }
 }
 
