@@ -255,6 +255,7 @@ impl Stall {
             *if is_solutions { &mut self.idle } else { &mut self.slept } += elapsed;
         }
 
+        let has_closed = queries.source.is_none() && !solution.stopping;
         let (silent, hung) =
             (self.silence >= DEADLOCK, self.idle.max(self.silence) > terms.limits.patience());
         match doing {
@@ -264,7 +265,7 @@ impl Stall {
             }
             (None, _) if failed && (silent || hung) => interactor.stop(Stop::Needless),
             // The solution closed its output on purpose, and waits for a last word.
-            (Some(_), Some(_)) if silent && queries.source.is_none() && !queries.may_end => {
+            (Some(_), Some(_)) if silent && has_closed && !queries.may_end => {
                 (queries.may_end, self.silence) = (true, Duration::ZERO);
                 Ok(())
             }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::model::text::{clip, visible_line};
+use crate::sys::files::plain_newlines;
 
 /// How many lines are kept: usually, and when the whole dialogue is asked for.
 const LINES: [usize; 2] = [10, 200];
@@ -42,10 +43,11 @@ impl Transcript {
     }
 
     pub fn into_text(self) -> String {
-        let lines = self
-            .lines
-            .iter()
-            .map(|(speaker, line)| format!("{speaker} {}", clip(&visible_line(line), WIDTH)));
+        let lines = self.lines.iter().map(|(speaker, line)| {
+            let mut line = plain_newlines([line, &b"\n"[..]].concat());
+            line.pop();
+            format!("{speaker} {}", clip(&visible_line(line), WIDTH))
+        });
         self.cut.then(|| "…".to_owned()).into_iter().chain(lines).collect::<Vec<_>>().join("\n")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::os::files::plain_newlines;
+use super::files::plain_newlines;
 use crate::model::text;
 
 #[derive(Debug)]

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub use super::os::files::{
     NULL_DEVICE, cache_folder, for_tools, free_space, is_executable, is_stdout, make_executable,
-    open_plain, path_from_bytes, patiently, read_at, settings_folder, symlink, write_all_at,
+    open_plain, path_from_bytes, patiently, plain_newlines, read_at, settings_folder, symlink,
+    write_all_at,
 };
 use super::os::files::{identity, unlock};
 

@@ -8,6 +8,9 @@ use super::Plan;
 use super::sample::Sample;
 use crate::model::{MIB, Stop};
 
+/// The least that a full pipe holds, on any system.
+const FULL_PIPE: usize = 4096;
+
 pub struct Meter {
     tick: Duration,
     started: Instant,
@@ -20,6 +23,8 @@ pub struct Meter {
     pub cpu: Duration,
     pub peak: u64,
     idle: Duration,
+    /// Bytes read from its stderr since the last sample.
+    pub stderr: usize,
 }
 
 impl Meter {
@@ -52,7 +57,9 @@ impl Meter {
         self.cpu = sample.cpu.max(self.seen.values().sum());
         // Memory counts once it is seen twice: a child that has yet to exec shows its parent's too.
         self.peak = self.peak.max(sample.memory.min(self.last.memory));
-        if !sample.busy && !plan.interactive {
+        // A program that waits for us to read its stderr is not idle.
+        let is_flooding = std::mem::take(&mut self.stderr) >= FULL_PIPE;
+        if !sample.busy && !is_flooding && !plan.interactive {
             self.idle += now - self.sampled;
         }
         // An ending program has let go of its stack; the sample before tells how deep it went.

@@ -27,7 +27,7 @@ int main() {
     if (word == "wrong") cout << "not ";
     if (word == "array") untouched[1 << 20] = 1;
     if (word == "deep") descend(1000000);
-    if (word == "noise") cerr << string(1 << 23, 'x');
+    if (word == "noise") cerr << string(1 << 20, 'x');
     if (word == "loop") while (may_go_on()) {}
     if (word == "sleep") this_thread::sleep_until(deadline);
     if (word == "flood") for (string line(1 << 16, 'x'); may_go_on();) cout << line;

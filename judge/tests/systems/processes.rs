@@ -127,7 +127,7 @@ fn whoever_fails_first_in_a_dialogue_decides() {
     needs!(PYTHON);
     let interactor = "import sys
 n = int(open(sys.argv[1]).read())
-for _ in range(200 if n == 1 else 1):
+for _ in range(50 if n == 1 else 1):
     print(n, flush=True)
     if input() != str(2 * n): sys.exit('not twice')";
     let solution = "import os, sys
@@ -141,7 +141,7 @@ for line in sys.stdin:
     (1..=4).for_each(|n| _ = dir.file(&format!("{n}.in"), n.to_string()));
     let run = dir.judge("sol.py --interactor jury.py --json --all -t 2");
     assert_eq!(run.cases("verdict"), ["AC", "WA", "RE", "TLE"], "{run}");
-    run.prints("not twice").prints("did you flush?");
+    run.prints("not twice").prints("did you flush?").prints(r"< 2\n> 5");
 }
 
 #[test]

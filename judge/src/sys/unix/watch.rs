@@ -14,14 +14,10 @@ use super::wire::{self, Request};
 use crate::model::{Ending, Execution, Stop};
 use crate::sys::excerpt::Excerpt;
 use crate::sys::meter::Meter;
-use crate::sys::sample::Sample;
 use crate::sys::{Plan, kernel};
 
 /// Bytes per unit of `ru_maxrss`.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-/// The least that a full pipe holds, on any system.
-const FULL_PIPE: usize = 8192;
-
 pub fn watch(
     child: &Child,
     plan: &Plan,
@@ -31,7 +27,6 @@ pub fn watch(
 ) -> Execution {
     let mut meter = Meter::new(child.started, kernel::TICK);
     let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
-    let mut is_flooding = false;
     let stop = loop {
         let mut sources =
             vec![PollFd::new(&child.exit, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
@@ -49,14 +44,11 @@ pub fn watch(
                 _ => Stop::Needless,
             });
         }
-        is_flooding |= wrote && stderr.read() >= FULL_PIPE;
-        // A program that waits for us to read its stderr is not idle.
-        let sample = || {
-            let sample = kernel::sample(getpid());
-            Sample { busy: mem::take(&mut is_flooding) || sample.busy, ..sample }
-        };
+        if wrote {
+            meter.stderr += stderr.read();
+        }
         if Instant::now() >= meter.due
-            && let Some(breach) = meter.check(sample, plan, output)
+            && let Some(breach) = meter.check(|| kernel::sample(getpid()), plan, output)
         {
             break Some(breach);
         }

@@ -19,7 +19,9 @@ pub fn ending(code: i32, stderr: &str) -> Ending {
         nt::STATUS_INTEGER_DIVIDE_BY_ZERO => "division by zero",
         nt::STATUS_INTEGER_OVERFLOW => "overflow in a division",
         nt::STATUS_FLOAT_DENORMAL_OPERAND..=nt::STATUS_FLOAT_UNDERFLOW => "floating-point error",
-        nt::STATUS_ILLEGAL_INSTRUCTION | nt::STATUS_PRIVILEGED_INSTRUCTION => "illegal instruction",
+        nt::STATUS_ILLEGAL_INSTRUCTION | nt::STATUS_PRIVILEGED_INSTRUCTION => {
+            "illegal instruction, which in a debug build marks an overflow or a bad index"
+        }
         nt::STATUS_BREAKPOINT => "hit a trap",
         nt::STATUS_HEAP_CORRUPTION => "corrupted the heap, as a write out of bounds does",
         // Whatever its name, this is the status of every "fail fast", and `abort` is one.

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -157,7 +158,9 @@ impl Shared {
         stdout: Option<File>,
         limit: u64,
     ) -> Result<Execution> {
-        let excerpt = collect(stderr, self.plan.stderr_kept).inspect_err(|_| job.finish())?;
+        let read = Arc::new(AtomicUsize::new(0));
+        let excerpt =
+            collect(stderr, self.plan.stderr_kept, read.clone()).inspect_err(|_| job.finish())?;
         let (mut meter, mut account) = (Meter::new(job.started, TICK), Account::default());
         let code = loop {
             if let Some(code) = job.wait(meter.due.saturating_duration_since(Instant::now())) {
@@ -168,12 +171,15 @@ impl Shared {
                 self.state().activity = Some(activity);
                 sample
             };
+            meter.stderr = read.swap(0, Relaxed);
             let breach = meter.check(sample, &self.plan, stdout.as_ref().map(|file| (file, limit)));
             if let Some(reason) = breach.or(self.has_file_above(limit).then_some(Stop::Output)) {
                 self.stop(reason);
             }
         };
         let wall = job.started.elapsed();
+        // Its pipes have closed, and until it is reported that must not look like a choice.
+        self.state().activity = None;
         job.finish();
         status::check(code)?;
         let (cpu, peak) = account.close(job);
@@ -215,13 +221,18 @@ impl Shared {
     }
 }
 
-/// Reads a pipe to its end on another thread.
-fn collect(mut pipe: PipeReader, kept: usize) -> io::Result<mpsc::Receiver<Excerpt>> {
+/// Reads a pipe to its end on another thread, and counts the bytes in `read`.
+fn collect(
+    mut pipe: PipeReader,
+    kept: usize,
+    read: Arc<AtomicUsize>,
+) -> io::Result<mpsc::Receiver<Excerpt>> {
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new().spawn(move || {
         let (mut excerpt, mut buffer) = (Excerpt::new(kept), vec![0; 1 << 16]);
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
             excerpt.push(&buffer[..length]);
+            read.fetch_add(length, Relaxed);
         }
         _ = sender.send(excerpt);
     })?;
