@@ -6,10 +6,14 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { Disposable, Uri, window, workspace } from "vscode";
 import { WorkingFolder } from "./files/folder";
 import type { Event } from "./judge/events";
 import { callJudge, Unavailable } from "./judge/process";
+
+/** Lets the listener before this one give up its port. */
+const HANDOVER_MS = 500;
 
 export function receiveProblems(sharedFolder: string, reveal: () => Promise<void>): Disposable {
   const [id, claimFile] = [randomUUID(), join(sharedFolder, "listener")];
@@ -69,6 +73,7 @@ async function listen(cwd: string, signal: AbortSignal, reveal: () => Promise<vo
     ...(language ? [`--language=${language}`] : []),
     ...(port ? [`--port=${port}`] : []),
   ];
+  await setTimeout(HANDOVER_MS);
   await callJudge({ command: "listen", args, cwd, signal }, (event: Event) => {
     if (event.event === "error" || event.event === "warning") {
       void window.showWarningMessage(plain(`Competitive Companion: ${event.text}`));

@@ -5,6 +5,8 @@ import type { Diagnostic, Event } from "./judge/events";
 import type { Source } from "./source";
 
 const END_OF_LINE = 10_000;
+/** For one file. Thousands of cases may each crash with other numbers. */
+const MOST_MARKS = 100;
 
 export class Marks {
   private readonly collection = vscode.languages.createDiagnosticCollection("judge");
@@ -33,6 +35,7 @@ export class Marks {
     const mark = new vscode.Diagnostic(range, message, severity === "error" ? Error : Warning);
     mark.source = "judge";
     const marks = this.collection.get(uri) ?? [];
+    if (marks.length >= MOST_MARKS) return;
     // Many cases may crash in one place.
     if (!marks.some((other) => other.range.isEqual(range) && other.message === message)) {
       this.collection.set(uri, [...marks, mark]);

@@ -4,6 +4,6 @@
 import "./panel/setup.ts";
 import "./panel/cases.ts";
 import "./panel/judging.ts";
-import "./panel/contest.ts";
 import "./panel/debugging.ts";
-import "./panel/task.ts";
+// Last, because it makes the folder a workspace, whose `testdata/a` every `a.py` would take.
+import "./panel/contest.ts";

@@ -26,6 +26,7 @@ const QUIET_EDITOR = {
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
   "git.enabled": false,
+  "debug.toolBarLocation": "docked",
   "terminal.integrated.gpuAcceleration": "off",
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,

@@ -5,7 +5,7 @@ import { button } from "../editor.ts";
 import { editor, holds, home, page, panel, read, step, SUM, text } from "./window.ts";
 
 step("a case is added, typed, duplicated, deleted and brought back", async () => {
-  await editor.open({ "cases/a.py": SUM, "cases/tests/.keep": "" });
+  await editor.open({ "cases/a.py": SUM });
   await button(panel, "Add a case").click();
   await text("test-1", "Input").and(panel.locator(":focus")).waitFor();
   await page.keyboard.type("2 3");
@@ -43,7 +43,7 @@ step("a case is added, typed, duplicated, deleted and brought back", async () =>
   );
 });
 
-step("cases in a zip or in another tool's file cannot be changed", async () => {
+step("cases in a zip cannot be changed", async () => {
   home.write({ "loose/zipped.in": "1 2\n", "loose/zipped.out": "4\n", "zip/.keep": "" });
   execFileSync("python3", ["-m", "zipfile", "-c", "../zip/a.zip", "zipped.in", "zipped.out"], {
     cwd: home.path("loose"),
@@ -59,6 +59,23 @@ step("cases in a zip or in another tool's file cannot be changed", async () => {
   await page.locator(".editor-instance .view-lines").click();
   await page.keyboard.type("x");
   await page.getByText("Editor is read-only").first().waitFor();
+});
+
+step("CPH's cases stay as they are beside new ones, and no neighbour gets either", async () => {
+  const tests = [{ id: 1, input: "1 2", output: "3" }];
+  const prob = `cph/.cph/.a.py_${"0".repeat(32)}.prob`;
+  const stored = JSON.stringify({ name: "A", timeLimit: 3000, memoryLimit: 64, tests });
+  await editor.open({ "cph/a.py": SUM, "cph/b.py": SUM, [prob]: stored });
+  await panel.locator(".heading").click();
+  await panel.getByText("read-only").waitFor();
+  await button(panel, "Duplicate this case").click();
+  await holds("test-1", "Input", "1 2");
+  await text("test-1", "Answer").fill("4");
+  await editor.judge();
+  await editor.tally("1 AC, 1 WA");
+  assert.equal(read(prob), stored);
+  await editor.open({ "cph/b.py": SUM });
+  await panel.getByText("no cases yet").waitFor();
 });
 
 step("a huge case and 10,000 cases leave the page small", async () => {

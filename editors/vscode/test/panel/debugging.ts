@@ -14,7 +14,8 @@ step("the editor's debugger gets the input of the case", async () => {
   await debugFirstCase();
   await page.locator(".debug-variables").getByText("from the case").waitFor();
   await editor.shoot("debugger");
-  await editor.command("Debug: Stop");
+  await page.keyboard.press("Shift+F5");
+  await page.locator(".statusbar.debugging").waitFor({ state: "detached" });
   await page.getByRole("tab", { name: "Judge" }).click();
 });
 

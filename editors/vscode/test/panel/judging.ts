@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { button, eventually } from "../editor.ts";
-import { editor, holds, home, listsProblem, page, panel, read, step, SUM } from "./window.ts";
+import { editor, holds, home, page, panel, read, step, SUM } from "./window.ts";
+
+const listsProblem = (name: RegExp) =>
+  page.locator(".markers-panel").getByRole("treeitem", { name }).first().waitFor();
 
 step("one key saves and judges, and a failure opens at its difference", async () => {
   await editor.open({

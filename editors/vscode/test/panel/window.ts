@@ -19,9 +19,6 @@ export const text = (name: string, label: string) =>
 export const holds = (name: string, label: string, value: string) =>
   eventually(async () => assert.equal(await text(name, label).inputValue(), value));
 
-export const listsProblem = (name: RegExp) =>
-  page.locator(".markers-panel").getByRole("treeitem", { name }).first().waitFor();
-
 export function stepUntrusted(name: string, body: () => Promise<void>): void {
   void test(name, async () => {
     try {
