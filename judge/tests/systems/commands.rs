@@ -65,6 +65,29 @@ fn new_add_run_and_clean_work_together() {
 }
 
 #[test]
+fn exec_reads_a_file_and_passes_the_exit_code_on() {
+    needs!(PYTHON);
+    let dir = Dir::new();
+    dir.file("sol.py", format!("{DOUBLE_PY}\nexit(7)")).file("typed", "21\n");
+    let fed = |words| Run::of(dir.command(words).stdin(File::open(dir.path("typed")).unwrap()));
+    fed("exec sol.py").exits(7).prints("42");
+    fed("sol.py").exits(2).says("`judge exec sol.py`");
+}
+
+#[test]
+fn a_testing_tool_starts_the_solution() {
+    needs!(PYTHON);
+    let tool = "import subprocess, sys
+solution = subprocess.Popen(' '.join(sys.argv[2:]), shell=True, stdin=-1, stdout=-1, text=True)
+print(open(sys.argv[1]).read(), file=solution.stdin, flush=True)
+if solution.stdout.readline() != '2\\n': sys.exit('not two')";
+    let dir = Dir::new();
+    dir.file("testing_tool.py", tool).file("sol.py", DOUBLE_PY).file("1.in", "1").file("2.in", "2");
+    let run = dir.judge("sol.py --json");
+    assert_eq!(run.cases("verdict"), ["AC", "WA"], "{run}");
+}
+
+#[test]
 fn stress_finds_and_saves_a_counterexample() {
     needs!(PYTHON);
     let dir = Dir::new();

@@ -82,7 +82,7 @@ fn activity(&(state, reason): &(u32, u32)) -> Activity {
         (0 | 4, _) => Activity::Blocked,
         (WAITING, 4 | 11) => Activity::Sleeping,
         // It waits for a page of memory, or another program, such as an antivirus, has suspended it.
-        (WAITING, 1..=3 | 5 | 8..=10 | 12) => Activity::Busy,
+        (WAITING, 1..=3 | 5 | 8..=10 | 12 | 18 | 19) => Activity::Busy,
         (WAITING, _) => Activity::Blocked,
         _ => Activity::Busy,
     }

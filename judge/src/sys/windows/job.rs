@@ -6,7 +6,7 @@ use std::os::windows::process::CommandExt;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, ptr, thread};
+use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, WAIT_TIMEOUT};
 use windows_sys::Win32::System::Console::GetConsoleCP;
@@ -105,10 +105,8 @@ impl Job {
         let deadline = Instant::now() + TIME_TO_END;
         self.each_process(|_| ());
         self.kill();
+        // The job's count of active processes may not fall while these handles are open.
         self.each_process(|it| has_ended(it, deadline.saturating_duration_since(Instant::now())));
-        while self.totals().ActiveProcesses > 0 && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(1));
-        }
     }
 
     fn totals(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
