@@ -40,6 +40,7 @@ impl Meter {
             cpu,
             peak: 0,
             idle,
+            stderr: 0,
         }
     }
 

@@ -18,6 +18,7 @@ use crate::sys::{Plan, kernel};
 
 /// Bytes per unit of `ru_maxrss`.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
 pub fn watch(
     child: &Child,
     plan: &Plan,
