@@ -27,6 +27,7 @@ pub use files::{
 };
 pub use loader::Loader;
 pub use package::read_text;
+pub use program::program;
 pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
 pub use target::{Target, TargetKind};

@@ -14,6 +14,9 @@ use crate::spec::LARGEST;
 /// What a generator gets for "as large as you can": more than most limits, and within 32 bits.
 const LARGEST_FOR_PROGRAMS: u64 = 1_000_000;
 
+/// How many inputs are drawn for one that the programs of `accepted by` let through.
+const DRAWS: u64 = 300;
+
 /// What makes one input again.
 #[derive(Debug, Clone, Copy)]
 pub struct InputId {
@@ -31,6 +34,16 @@ impl fmt::Display for InputId {
 }
 
 impl InputId {
+    /// What stands in for this input when a filter has refused `draws`. If many of this size are
+    /// refused, smaller ones have the better chance.
+    fn redrawn(self, draws: u64) -> Self {
+        let size = match draws {
+            ..24 => self.size,
+            _ => (self.size.min(1 << 16) >> ((draws - 24) / 4).min(16)).max(1 + draws % 16),
+        };
+        Self { seed: self.seed.wrapping_add(draws.wrapping_mul(0x9e37_79b9_7f4a_7c15)), size }
+    }
+
     /// Tells the user how to see an input that broke a program, and shows its start.
     pub fn evidence(&self, input: &[u8]) -> String {
         let size =
@@ -107,8 +120,27 @@ impl InputMaker<'_> {
     /// An invalid input is an error: no solution may be blamed for it.
     pub fn make(&mut self, id: InputId) -> Result<Input> {
         let name = generator_name(self.generator.problem, self.generator.sources)?;
+        let mut draws = 0;
+        loop {
+            let (input, fault) = self.draw(&name, id.redrawn(draws))?;
+            draws += 1;
+            match fault {
+                None => return Ok(Input { id, ..input }),
+                Some(Fault { is_filtered: true, .. }) if draws < DRAWS => {}
+                Some(Fault { is_filtered: true, validator, reason }) => bail!(
+                    "{validator} accepts none of {DRAWS} inputs that {name} made for {id}; narrow the spec, or write a generator\nof the last it says: {reason}"
+                ),
+                Some(Fault { validator, reason, .. }) => bail!(
+                    "the validator {validator} rejects what the generator {name} made at {id}: {reason}\n{}",
+                    id.evidence(&input.text)
+                ),
+            }
+        }
+    }
+
+    fn draw(&mut self, name: &str, id: InputId) -> Result<(Input, Option<Fault>)> {
         let (text, shapes) = match (&mut self.session, &self.generator.validators.spec) {
-            (Some(session), _) => (run(session, &name, id)?, Vec::new()),
+            (Some(session), _) => (run(session, name, id)?, Vec::new()),
             (None, Some(spec)) => {
                 spec.generate(id.seed, id.size).map(|made| (made.input, made.shapes)).or_usage()?
             }
@@ -118,13 +150,7 @@ impl InputMaker<'_> {
         let case = self.case("", &input.text, &None);
         let check =
             if self.session.is_some() { Validation::check } else { Validation::ask_programs };
-        let Some(Fault { validator, reason }) = check(&mut self.validation, &case)? else {
-            return Ok(input);
-        };
-        bail!(
-            "the validator {validator} rejects what the generator {name} made at {id}: {reason}\n{}",
-            id.evidence(&input.text)
-        )
+        Ok((input, check(&mut self.validation, &case)?))
     }
 }
 

@@ -9,8 +9,11 @@ use anyhow::{Context, Result};
 
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, Executable, Session, in_order};
+use crate::load;
 use crate::model::text::{excerpt, size};
-use crate::model::{Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, usage};
+use crate::model::{
+    Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, Validator, usage,
+};
 use crate::spec::Spec;
 
 const MAX_SPEC: u64 = 64 * 1024;
@@ -75,35 +78,53 @@ pub fn read_spec(path: &Path) -> Result<Spec> {
 pub struct Validators<'a> {
     sources: &'a InputSources,
     pub spec: Option<Spec>,
-    programs: Vec<Executable>,
+    /// The programs of the spec's `accepted by`, and then the problem's own.
+    programs: Vec<(Validator, Executable)>,
 }
 
 impl<'a> Validators<'a> {
     pub fn build(engine: &Engine, problem: &Problem, sources: &'a InputSources) -> Result<Self> {
         let spec = sources.spec.as_deref().map(read_spec).transpose().or_usage()?;
-        let programs = (sources.validators.iter())
-            .map(|validator| Executable::of_jury(engine, problem, "validator", &validator.program));
+        let mut validators = spec.as_ref().map_or(Ok(Vec::new()), |spec| filters(problem, spec))?;
+        validators.extend(sources.validators.iter().cloned());
+        let programs = validators.into_iter().map(|validator| {
+            let executable = Executable::of_jury(engine, problem, "validator", &validator.program)?;
+            Ok((validator, executable))
+        });
         Ok(Self { sources, spec, programs: programs.collect::<Result<_>>()? })
     }
 
     /// The files that have accepted an input that has passed.
     pub fn names(&self) -> Vec<String> {
-        let programs = self.sources.validators.iter().map(|validator| &validator.program.path);
+        let programs = self.programs.iter().map(|(validator, _)| &validator.program.path);
         self.sources.spec.iter().chain(programs).map(|path| path.display().to_string()).collect()
     }
 
     pub fn start(&self) -> Validation<'_> {
         Validation {
             validators: self,
-            sessions: self.programs.iter().map(Executable::session).collect(),
+            sessions: self.programs.iter().map(|(_, executable)| executable.session()).collect(),
         }
     }
+}
+
+fn filters(problem: &Problem, spec: &Spec) -> Result<Vec<Validator>> {
+    let filter = |file: &String| {
+        let path = Path::new(spec.name()).with_file_name(file);
+        if !path.exists() {
+            return Err(usage!("{} names {}, which does not exist", spec.name(), path.display()));
+        }
+        Ok(Validator { program: load::program(problem, &path).or_usage()?, valid_exit_code: 0 })
+    };
+    spec.filters().iter().map(filter).collect()
 }
 
 /// Why an input is invalid, and which file says so.
 pub struct Fault {
     pub validator: String,
     pub reason: String,
+    /// A program of `accepted by` has said no, as it may to any generated input.
+    pub is_filtered: bool,
 }
 
 pub struct Validation<'a> {
@@ -119,7 +140,11 @@ impl Validation<'_> {
             if let Err(reason) =
                 read_text(&case.input, MAX_INPUT)?.map_or_else(too_long, |text| spec.check(&text))
             {
-                return Ok(Some(Fault { validator: spec.name().to_owned(), reason }));
+                return Ok(Some(Fault {
+                    validator: spec.name().to_owned(),
+                    reason,
+                    is_filtered: false,
+                }));
             }
         }
         self.ask_programs(case)
@@ -127,8 +152,10 @@ impl Validation<'_> {
 
     /// For an input that is known to meet the spec.
     pub fn ask_programs(&mut self, case: &Case) -> Result<Option<Fault>> {
-        for (validator, session) in
-            self.validators.sources.validators.iter().zip(&mut self.sessions)
+        let Validators { spec, programs, .. } = self.validators;
+        let filters = spec.as_ref().map_or(0, |spec| spec.filters().len());
+        for (index, ((validator, _), session)) in
+            programs.iter().zip(&mut self.sessions).enumerate()
         {
             let path = &validator.program.path;
             let (run, _) = session.run(&case.rules.arguments_for(path), Some(case))?;
@@ -137,7 +164,8 @@ impl Validation<'_> {
                     (path.display().to_string(), excerpt(run.stderr.trim(), 3, 1, 200));
                 let reason =
                     if said.is_empty() { format!("{validator}: {}", run.ending) } else { said };
-                return Ok(Some(Fault { validator, reason }));
+                let is_filtered = index < filters && matches!(run.ending, Ending::Exited(_));
+                return Ok(Some(Fault { validator, reason, is_filtered }));
             }
         }
         Ok(None)

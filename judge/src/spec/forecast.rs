@@ -7,7 +7,8 @@
 use std::iter::zip;
 
 use super::expr::{Expr, Interval, Values, Variable};
-use super::syntax::{Block, Field, Kind, Place, Repeat, Step, Syntax};
+use super::syntax::{Block, Field, Kind, Place, Repeat, Rule, Step, Syntax};
+use super::walk::MAX_VALUES;
 
 /// The step that cannot be taken, and why.
 type Result<T = (), E = (Place, &'static str)> = std::result::Result<T, E>;
@@ -55,10 +56,37 @@ impl<'a> Forecast<'a> {
                 Step::Field(id) => self.field(*place, &self.syntax.fields[*id], None)?,
                 Step::Repeat(repeat) => self.repeat(*place, repeat)?,
                 Step::Either(kinds) => self.either(kinds)?,
+                Step::Rule(rule) => self.rule(*place, rule)?,
                 Step::Literal(_) | Step::Edge | Step::EndLine => {}
             }
         }
         Ok(())
+    }
+
+    fn rule(&mut self, place: Place, rule: &Rule) -> Result {
+        match rule {
+            Rule::Where(conditions) if conditions.iter().any(|it| !it.may_hold(self.values)) => {
+                return Err((place, "its condition never holds"));
+            }
+            Rule::Where(_) | Rule::Meets(_) => return Ok(()),
+            Rule::RemoveOne(collection) => self.needs_member(place, *collection)?,
+            Rule::Empty(_) => {}
+        }
+        self.forget_collections();
+        Ok(())
+    }
+
+    fn needs_member(&self, place: Place, collection: usize) -> Result {
+        let len = self.values.get(Variable::Length(self.syntax.collections[collection].field));
+        if len.high > 0 { Ok(()) } else { Err((place, "nothing has been added")) }
+    }
+
+    /// The lengths of collections are followed only as far as their next change.
+    fn forget_collections(&mut self) {
+        for collection in &self.syntax.collections {
+            let any = Interval::new(0, MAX_VALUES as i128);
+            self.values.set(Variable::Length(collection.field), any);
+        }
     }
 
     fn field(&mut self, place: Place, field: &Field, choice: Option<Interval>) -> Result {
@@ -84,6 +112,12 @@ impl<'a> Forecast<'a> {
         if field.conditions.iter().any(|it| applies(it.each) && !it.may_hold(self.values)) {
             return Err((place, "no value meets its condition"));
         }
+        if let Some(membership) = field.membership {
+            if field.names_member() {
+                self.needs_member(place, membership.collection)?;
+            }
+            self.forget_collections();
+        }
         for (index, sum) in self.syntax.sums_after(field) {
             let terms = if sum.each { count } else { Interval::point(1) };
             self.add(index, sum.term.evaluate(self.values).times(terms).low)?;
@@ -101,7 +135,8 @@ impl<'a> Forecast<'a> {
     }
 
     fn repeat(&mut self, place: Place, repeat: &Repeat) -> Result {
-        let count = repeat.count.evaluate(self.values).at_least(0);
+        let count = repeat.count.evaluate(self.values).at_least(repeat.fewest_rounds());
+        self.forget_collections();
         if let Some(graph) = &repeat.graph {
             let vertices = graph.vertices.evaluate(self.values);
             graph.capacity(vertices, count).map_err(|reason| (place, reason))?;
@@ -137,7 +172,7 @@ impl<'a> Forecast<'a> {
     /// At most how many different rounds there are of a block that has just been run.
     fn variety(&self, block: &Block) -> i128 {
         let choices = |(_, step): &(Place, Step)| match *step {
-            Step::Literal(_) | Step::EndLine => 1,
+            Step::Literal(_) | Step::EndLine | Step::Rule(_) => 1,
             Step::Field(id) if self.syntax.fields[id].once().is_empty() => {
                 let (rows, length) = self.syntax.fields[id].extent(self.values);
                 let longest = rows.times(length).high.clamp(0, 128) as u32;

@@ -3,6 +3,7 @@
 //! `lex` and `parse` make a `syntax` tree, and `forecast` refuses an impossible one. `walk` takes
 //! its steps with values from one of three sources: `read`, `generate`, or `replay` for `shrink`.
 
+mod collection;
 mod expr;
 mod field;
 mod forecast;
@@ -46,6 +47,11 @@ impl Spec {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The programs of `accepted by`, relative to the spec. Running them is left to the caller.
+    pub fn filters(&self) -> &[String] {
+        &self.syntax.filters
     }
 
     /// Says which line of `input` breaks which constraint, if any does.

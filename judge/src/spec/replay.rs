@@ -141,7 +141,7 @@ impl<'a> Replay<'a> {
 }
 
 impl Source for Replay<'_> {
-    fn values(&mut self, request: Request, _: &mut State) -> Result<Vec<i64>, String> {
+    fn values(&mut self, request: Request, state: &mut State) -> Result<Vec<i64>, String> {
         let Request { field, rows, length, range, .. } = request;
         let (entry, Entry::Values { values: old, rows: old_rows, range: old_range, .. }) =
             self.take()
@@ -149,6 +149,10 @@ impl Source for Replay<'_> {
             return Err(DEAD_END);
         };
         let edited = self.edit.values.get(&entry);
+        if field.names_member() {
+            let wish = edited.unwrap_or(old);
+            return state.collections.nearest(field, wish, &state.values).ok_or(DEAD_END);
+        }
         if field.length.is_none() && self.edit.cut.as_ref().is_some_and(|cut| cut.entry == entry) {
             let count = self.new_count(entry, 0, range)? as i64;
             self.latest[field.id] = (entry, count);

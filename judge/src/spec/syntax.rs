@@ -32,6 +32,10 @@ pub struct Syntax {
     pub root: Block,
     pub fields: Vec<Field>,
     pub sums: Vec<Sum>,
+    pub collections: Vec<Collection>,
+    pub requirements: Vec<Requirement>,
+    /// The files that `accepted by` names.
+    pub filters: Vec<String>,
     /// Whether some count is not written in the input, so that a reader must work it out.
     pub has_open_counts: bool,
 }
@@ -50,12 +54,16 @@ pub struct Block {
 }
 
 impl Block {
+    pub fn has_text(&self) -> bool {
+        self.steps.iter().any(|(_, step)| !matches!(step, Step::Rule(_)))
+    }
+
     /// Whether the block holds no repeat and no edge, so that it is quick and safe to take again.
     pub fn is_plain(&self) -> bool {
         self.steps.iter().all(|(_, step)| match step {
             Step::Repeat(_) | Step::Edge => false,
             Step::Either(kinds) => kinds.iter().all(|(_, kind)| kind.is_plain()),
-            Step::Literal(_) | Step::Field(_) | Step::EndLine => true,
+            Step::Literal(_) | Step::Field(_) | Step::EndLine | Step::Rule(_) => true,
         })
     }
 }
@@ -66,8 +74,56 @@ pub enum Step {
     /// The next edge of the graph whose repeat this step stands in.
     Edge,
     EndLine,
-    Repeat(Repeat),
+    Repeat(Box<Repeat>),
     Either(Vec<Kind>),
+    Rule(Rule),
+}
+
+/// A step for which the input holds nothing.
+pub enum Rule {
+    /// Starts a collection afresh.
+    Empty(usize),
+    RemoveOne(usize),
+    /// A `where` after a fixed word.
+    Where(Vec<Condition>),
+    /// Ends each kind of line that a requirement asks for.
+    Meets(usize),
+}
+
+/// An `at least one`.
+pub struct Requirement {
+    pub place: Place,
+    pub text: String,
+}
+
+/// A `set` or a `multiset`.
+#[derive(Default)]
+pub struct Collection {
+    pub name: String,
+    /// The field whose length is the number of members. It is never a step.
+    pub field: usize,
+    pub is_set: bool,
+    /// The first field that holds a member, and how many fields a member has.
+    pub model: Option<(usize, usize)>,
+    pub has_named_members: bool,
+    pub has_unknown_members: bool,
+}
+
+/// What a field does with a collection. The names of a list make one member together.
+#[derive(Clone, Copy)]
+pub struct Membership {
+    pub collection: usize,
+    pub action: Action,
+    /// How many names come before it in its list.
+    pub earlier: usize,
+    pub is_last: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Add,
+    Remove,
+    Find,
 }
 
 /// A kind of line, known by the literal that it starts with.
@@ -85,6 +141,7 @@ pub struct Field {
     pub order: Option<Order>,
     pub distinct: bool,
     pub conditions: Vec<Condition>,
+    pub membership: Option<Membership>,
     pub role: Role,
     /// Whether anything depends on the field, so that its choice can lead to a dead end.
     pub mentioned: bool,
@@ -117,7 +174,7 @@ impl Field {
 }
 
 /// How a value is written. Letters and words are held as their index.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Notation {
     Number { decimals: u32 },
     Letters { alphabet: Vec<u8>, ordinary: usize },
@@ -200,12 +257,19 @@ pub struct Repeat {
     /// The tokens of the line that ends an open repeat; none if the input's end does.
     pub until: Vec<String>,
     pub graph: Option<Graph>,
+    /// The requirements that some round must meet.
+    pub requires: Vec<usize>,
     pub body: Block,
 }
 
 impl Repeat {
+    pub fn fewest_rounds(&self) -> i128 {
+        (!self.requires.is_empty()).into()
+    }
+
     pub fn new(count: Bounds, body: Block) -> Self {
-        Self { count, index: None, distinct: false, until: Vec::new(), graph: None, body }
+        let (index, distinct, until, graph, requires) = Default::default();
+        Self { count, index, distinct, until, graph, requires, body }
     }
 }
 

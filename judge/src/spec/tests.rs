@@ -67,6 +67,10 @@ const STATEMENTS: &[&str] = &[
     "repeat 0..9: x@ in 1..n\n0",
     "repeat m:\n  either 1, i@ in 1..n\n  or \"ask\", l@ in 1..n, r@ in l@+1..n\n    \"\"",
     "t@ in 1..9\nrepeat t@:\n  k@ in 2..20\n  a@[k@] in 1..k@\nsum k@ <= 25",
+    "multiset S@\na@[n] in 1..9 added to S@\nrepeat m:\n  either 1, x@ in 1..99 added to S@\n  or 2, x@ removed from S@\n  or 3, x@ in S@, k@ in 1..len(S@)",
+    "set E@\nrepeat m:\n  either \"+\", u@, v@ in 0..n sorted distinct added to E@\n  or \"-\", u@, v@ removed from E@\n  or \"?\"\n  at least one \"?\"",
+    "set W@\nrepeat m:\n  either 1, s@[1..3] of \"a-z\" added to W@\n  or 2, s@ removed from W@",
+    "multiset Q@\nrepeat m:\n  either 1, x@ in 1..n added to Q@\n  or 2\n    remove one from Q@\n  or 3 where len(Q@) > 0\n  at least one 1 or 3",
 ];
 
 fn any_spec() -> impl Strategy<Value = String> {
@@ -140,6 +144,14 @@ fn errors_point_at_the_line_and_column() {
         ("either 1, x in 1..9\nor 1", "2:4: each kind of line starts"),
         ("größe in 1..9 $", "1:15: unexpected '$'"),
         ("\"\u{feff}1\"", "1:1: this text holds '\\u{feff}'"),
+        ("x in 1..9 added to S", "1:20: declare this first"),
+        ("set S", "1:1: the spec is empty"),
+        ("set S\nx in 1..S", "2:9: `S` is not a number"),
+        ("set S\nx, y in 1..9 added to S\nz in S", "3:1: all members must be written alike"),
+        ("set S\nx in 1..9 added to S\nremove one from S", "3:1: after `remove one`"),
+        ("either 1\nor 2\nat least one 2", "3:4: this must follow"),
+        ("repeat 2:\n either 1\n at least one 2", "3:15: no kind of line"),
+        ("n in 1..9\naccepted by \"../a.py\"", "2:13: the program must be in the folder"),
         ("n in 1..10^30", "1:1: no input can meet this: its values"),
         ("n in 5..1", "1:1: no input can meet this: its range is empty"),
         (
@@ -203,6 +215,25 @@ fn a_violation_names_its_line_and_its_constraint() {
         ("repeat 3 distinct: x, y in 0..9", "1 2\n2 1\n1  2", "3: the same values came before"),
         ("repeat 2..3: x in 1..9\n0", "1\n0", "2: this is repeated 1 times, not 2..3"),
         ("repeat 1..2: x in 1..9", "1\n1\n1", "3: this is repeated more than 2"),
+        ("set S\nrepeat 2: x in 1..9 added to S", "4\n4", "2: 4 is in S already"),
+        ("set S\nx, y in 1..9 added to S\nu, v in S", "1 2\n2 1", "2: 2 1 is not in S"),
+        (
+            "multiset S\na[2] in 1..9 added to S\nrepeat 3: x removed from S",
+            "5 5\n5\n5\n5",
+            "4: 5 is not in S",
+        ),
+        (
+            "repeat 2:\n set S\n s[2] of \"ab\" added to S\n t in S",
+            "ab\nab\nba\nab",
+            "4: ab is not in S",
+        ),
+        ("multiset S\n1\nremove one from S", "1", "1: S is empty"),
+        ("set S\n\"top\" where len(S) > 0", "top", "1: this line is against len(S) > 0"),
+        (
+            "repeat 2:\n repeat 2:\n  either 1\n  or 2\n  at least one 2",
+            "1\n2\n1\n1",
+            "4: no line starts with 2",
+        ),
         ("either 1\nor 2", "3", "1: expected `1` or `2`"),
         (
             "repeat 3: n in 1..9\nsum n <= 10",
@@ -222,6 +253,28 @@ fn files_as_editors_save_them_are_accepted() {
     for input in ["\u{feff}2\r\n-5  5 \r\n\r\n", "2\n-5\t5", "0\n\n", "0"] {
         assert_eq!(spec.check(input.as_bytes()), Ok(()), "{input:?}");
     }
+}
+
+#[test]
+fn a_field_may_have_the_name_of_a_keyword() {
+    let spec = spec(
+        "set in 1..2, added in 1..2\nat, least in 1..added\nremove[set] in 1..9\naccepted of \"a\"\n\
+         repeat added: removed in 1..9\nsum removed <= 9\nmultiset in set..set",
+    );
+    assert_eq!(spec.check(b"2 1\n1 1\n3 4\na\n9\n2\n"), Ok(()));
+}
+
+#[test]
+fn the_largest_input_adds_and_removes_at_full_length() {
+    let spec = spec(
+        "q in 1..2000\nset S\nrepeat q:\n either 1, x in 1..1e9 added to S\n or 2, x removed from S\n at least one 2",
+    );
+    let inputs = Vec::from_iter((0..20).map(|seed| generate(&spec, seed, LARGEST)));
+    assert!(inputs.iter().all(|input| input.starts_with("2000\n")));
+    assert!(inputs.iter().any(|input| input.matches("\n2 ").count() > 900));
+    let removes_twice = |input: &str| input.matches("\n2 ").count() > 1;
+    let input = "7\n1 50\n1 70\n1 60\n2 70\n1 80\n2 50\n2 80\n";
+    assert_eq!(shrink(&spec, input, removes_twice), "4\n1 2\n1 1\n2 1\n2 2\n");
 }
 
 #[test]

@@ -7,18 +7,24 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::mem;
 
+use super::collection::Collections;
 use super::expr::{Interval, Values, Variable, decimal};
 use super::graph::EdgeCheck;
-use super::syntax::{Block, Error, Field, Graph, Kind, Notation, Place, Repeat, Step, Syntax};
+use super::syntax::{
+    Block, Error, Field, Graph, Kind, Notation, Place, Repeat, Requirement, Rule, Step, Syntax,
+};
 
 /// The most values, letters and lines in one input.
 pub const MAX_VALUES: usize = 30_000_000;
 const MAX_MEGABYTES: usize = 256;
 
 /// What the walk knows so far.
-pub struct State {
+pub struct State<'a> {
     pub values: Values,
     pub totals: Vec<i128>,
+    pub collections: Collections<'a>,
+    /// For each requirement, whether a round of its repeat has met it.
+    pub met: Vec<bool>,
 }
 
 /// What a field must hold, now that the values before it are known.
@@ -71,7 +77,7 @@ pub struct Violation {
 pub struct Walk<'a, S> {
     syntax: &'a Syntax,
     pub source: S,
-    state: State,
+    state: State<'a>,
     /// The input in its plain form.
     pub text: Vec<u8>,
     /// How many values have been taken.
@@ -85,7 +91,10 @@ pub struct Walk<'a, S> {
 impl<'a, S: Source> Walk<'a, S> {
     pub fn new(syntax: &'a Syntax, source: S) -> Self {
         let (sums, values) = (syntax.sums.len(), Values::new(syntax.fields.len()));
-        let (state, excess) = (State { values, totals: vec![0; sums] }, vec![None; sums]);
+        let (collections, met) =
+            (Collections::new(&syntax.collections), vec![false; syntax.requirements.len()]);
+        let state = State { values, totals: vec![0; sums], collections, met };
+        let excess = vec![None; sums];
         Self { syntax, source, state, text: Vec::new(), work: 0, line: 1, graph: None, excess }
     }
 
@@ -99,7 +108,9 @@ impl<'a, S: Source> Walk<'a, S> {
 
     fn block(&mut self, block: &'a Block) -> Result<(), Violation> {
         for (position, (place, step)) in block.steps.iter().enumerate() {
+            self.state.collections.publish(&mut self.state.values);
             let outcome = match step {
+                Step::Rule(rule) => self.rule(rule),
                 Step::Literal(text) => self.literal(text),
                 Step::EndLine => self.source.end_line().map(|()| self.end_line()),
                 Step::Edge => self.edge(),
@@ -111,7 +122,11 @@ impl<'a, S: Source> Walk<'a, S> {
                 },
             };
             let outcome = outcome.and_then(|()| self.check_size());
-            outcome.map_err(|message| self.fault(*place, message))?;
+            outcome.map_err(|message| {
+                // A rule on a line of its own speaks of the line before it.
+                let is_late = matches!(step, Step::Rule(_)) && self.text.ends_with(b"\n");
+                Violation { line: self.line - usize::from(is_late), error: place.error(message) }
+            })?;
         }
         for &index in &block.sums {
             let (sum, total) = (&self.syntax.sums[index], mem::take(&mut self.state.totals[index]));
@@ -122,6 +137,20 @@ impl<'a, S: Source> Walk<'a, S> {
                 let message =
                     format!("the sum of {} comes to {total}, more than {limit}", sum.text);
                 return Err(Violation { line, error: sum.place.error(message) });
+            }
+        }
+        Ok(())
+    }
+
+    fn rule(&mut self, rule: &Rule) -> Result<(), String> {
+        match *rule {
+            Rule::Empty(collection) => self.state.collections.clear(collection),
+            Rule::RemoveOne(collection) => self.state.collections.remove_one(collection)?,
+            Rule::Meets(requirement) => self.state.met[requirement] = true,
+            Rule::Where(ref conditions) => {
+                if let Some(broken) = conditions.iter().find(|it| !it.holds(&self.state.values)) {
+                    return Err(format!("this line is against {}", broken.text));
+                }
             }
         }
         Ok(())
@@ -185,6 +214,7 @@ impl<'a, S: Source> Walk<'a, S> {
         self.spend(rows.low.saturating_mul(length.low.max(1)))?;
         let request = Request { field, rows: rows.low as usize, length, range, steps };
         let values = self.source.values(request, &mut self.state)?;
+        self.state.collections.publish(&mut self.state.values);
 
         let width = if field.rows.is_some() { length.low } else { values.len() as i128 };
         if !length.contains(width) || rows.low.saturating_mul(width) != values.len() as i128 {
@@ -198,6 +228,7 @@ impl<'a, S: Source> Walk<'a, S> {
             self.line += if field.rows.is_some() { index / (width as usize).max(1) } else { 0 };
             return Err(message);
         }
+        self.state.collections.apply(field, &values, &self.state.values)?;
         self.add_to_sums(field, &values);
         for row in 0..request.rows {
             self.write(field, &values[row * width as usize..][..width as usize])?;
@@ -209,7 +240,7 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     fn add_to_sums(&mut self, field: &Field, values: &[i64]) {
-        let State { values: known, totals } = &mut self.state;
+        let State { values: known, totals, .. } = &mut self.state;
         for (index, sum) in self.syntax.sums_after(field) {
             totals[index] = totals[index].saturating_add(sum.added_by(values, known));
             let over = totals[index] > sum.limit.evaluate(known).low;
@@ -266,9 +297,18 @@ impl<'a, S: Source> Walk<'a, S> {
             let message = format!("this is repeated {done} times, not {}", count_span(count));
             return Err(self.fault(place, message));
         }
+        // These faults are in the rounds as a whole: name their last line.
+        let line = (self.line - 1).max(1);
+        if let Some(&index) =
+            repeat.requires.iter().find(|&&it| !mem::take(&mut self.state.met[it]))
+        {
+            let Requirement { place, text } = &self.syntax.requirements[index];
+            return Err(Violation {
+                line,
+                error: place.error(format!("no line starts with {text}")),
+            });
+        }
         if let Some(check) = self.graph.take_if(|_| repeat.graph.is_some()) {
-            // The fault is in the edges as a whole: name their last line.
-            let line = (self.line - 1).max(1);
             check.finish().map_err(|message| Violation { line, error: place.error(message) })?;
         }
         Ok(())
@@ -300,7 +340,8 @@ impl<'a, S: Source> Walk<'a, S> {
         seen: &mut HashSet<Vec<u8>>,
     ) -> Result<(), Violation> {
         let (start, line, totals) = (self.text.len(), self.line, self.state.totals.clone());
-        let mut failures = 0;
+        let (met, mut failures) = (self.state.met.clone(), 0);
+        self.state.collections.start_round();
         loop {
             let violation = match self.block(&repeat.body) {
                 Ok(()) if !repeat.distinct || seen.insert(self.text[start..].to_vec()) => {
@@ -316,6 +357,8 @@ impl<'a, S: Source> Walk<'a, S> {
             self.text.truncate(start);
             self.line = line;
             self.state.totals.clone_from(&totals);
+            self.state.met.clone_from(&met);
+            self.state.collections.undo_round();
         }
     }
 }

@@ -16,6 +16,7 @@ fn manual() -> String {
 fn round_trip(spec: &str) {
     let dir = Dir::new();
     dir.file("problems/p/input.spec", spec).file("problems/p/problem.toml", "");
+    dir.script("problems/p/has_answer", "read n; [ $n -gt 2 ]");
     dir.judge("gen p --size 20 --count 6 --save testdata/p").exits(0);
     dir.file("problems/p/brute.rs", "fn main() {}");
     dir.judge("verify p").prints("6 inputs valid");
@@ -37,7 +38,11 @@ fn every_line_in_the_manuals_tables_is_a_spec() {
     assert!(lines.len() >= 20);
     let dir = Dir::new();
     for line in lines {
-        let known = if line.starts_with("n in") { "" } else { "n, m in 2..9\n" };
+        let known = match line {
+            _ if line.starts_with("n in") => "",
+            _ if line.ends_with("set S") => "n in 2..9\n",
+            _ => "n, m in 2..9\nmultiset S\nset E\nmembers[n] in 1..9 added to S\n",
+        };
         dir.file("input.spec", format!("{known}{line}")).judge("gen input.spec").exits(0);
     }
 }
@@ -111,4 +116,26 @@ fn gen_refuses_an_input_past_256_mb() {
         let run = dir.file("input.spec", spec).judge("gen input.spec").exits(2);
         assert_eq!(run.says("more than 256 MB").stdout, "");
     }
+}
+
+#[test]
+fn only_what_the_named_program_accepts_is_generated_shrunk_to_and_valid() {
+    let dir = Dir::new();
+    dir.file("p/input.spec", "a, b in 1..1000\naccepted by \"multiple\"")
+        .script("p/multiple", "read a b; [ $a -gt $b ] && [ $((a % b)) = 0 ]")
+        .script("p/sol", "read a b; [ $b -lt 2 ]");
+    for seed in 1..5 {
+        let input = dir.judge(&format!("gen p/input.spec --size 3 --seed {seed}")).exits(0).stdout;
+        let values = Vec::from_iter(input.split_whitespace().map(|it| it.parse::<u32>().unwrap()));
+        assert!(values[0] > values[1] && values[0] % values[1] == 0, "{input}");
+    }
+    dir.judge("stress p/sol --runs 99 --shrink-budget 600")
+        .exits(1)
+        .prints("input: 4 2\n")
+        .prints("valid by p/input.spec and p/multiple");
+    dir.case("p/odd", "7 2\n", "").judge("stress p/sol --case odd").exits(2).says("not a valid");
+    dir.script("p/multiple", "echo never >&2; exit 1");
+    dir.judge("gen p/input.spec --size 3").exits(3).says("accepts none of 300").says("never");
+    dir.file("p/input.spec", "n in 1..9\naccepted by \"gone.py\"");
+    dir.judge("gen p/input.spec --size 3").exits(2).says("p/gone.py, which does not exist");
 }

@@ -6,7 +6,7 @@ use super::shape::{Position, Shape, near_zero};
 use crate::spec::expr::Interval;
 use crate::spec::forecast::{Forecast, search};
 use crate::spec::graph::Edge;
-use crate::spec::syntax::{Field, Role, Syntax};
+use crate::spec::syntax::{Field, Kind, Role, Rule, Step, Syntax};
 use crate::spec::walk::{Request, State};
 
 /// The size at which every count is as high as the spec allows.
@@ -155,6 +155,26 @@ impl<'a> Generator<'a> {
         };
         self.largest_count = self.largest_count.max(count.max(0) as u64);
         count
+    }
+
+    /// A kind of line that the repeat requires, once its rounds are running out.
+    pub fn overdue_kind(&self, kinds: &[Kind], state: &State) -> Option<usize> {
+        let Position { index, len, .. } = self.frames.last()?.position;
+        let is_unmet = |step: &Step| matches!(*step, Step::Rule(Rule::Meets(it)) if !state.met[it]);
+        let mut wanted =
+            (0..kinds.len()).filter(|&kind| kinds[kind].1.steps.iter().any(|it| is_unmet(&it.1)));
+        (len - index <= wanted.clone().count()).then(|| wanted.next())?
+    }
+
+    /// The member that is nearest to a value of the field's shape.
+    pub fn member(&mut self, request: Request, state: &State) -> Option<Vec<i64>> {
+        let Request { field, range, .. } = request;
+        let span = state.collections.span(field, &state.values)?;
+        let mut wish = vec![self.single(field, span) as i64];
+        if field.length.is_some() {
+            wish.extend([(); 4].map(|()| self.rng.i128(range.low..=range.high) as i64));
+        }
+        state.collections.nearest(field, &wish, &state.values)
     }
 
     fn single(&mut self, field: &Field, range: Interval) -> i128 {

@@ -63,6 +63,9 @@ pub fn generate(syntax: &Syntax, seed: u64, mut size: u64) -> Result<Generated, 
 impl Source for Generator<'_> {
     fn values(&mut self, request: Request, state: &mut State) -> Result<Vec<i64>, String> {
         let Request { field, rows, length, range, .. } = request;
+        if field.names_member() {
+            return self.member(request, state).ok_or_else(|| "nothing has been added".into());
+        }
         let impossible = |reason| format!("{} is impossible: {reason}", field.name);
         let rows = Interval::point(rows as i128);
         capacity(field, rows, length, range).map_err(impossible)?;
@@ -91,6 +94,7 @@ impl Source for Generator<'_> {
             }
             _ => self.rng.usize(..kinds.len()),
         };
+        let wish = self.overdue_kind(kinds, state).unwrap_or(wish);
         let mut in_turn = (0..kinds.len()).map(|offset| (wish + offset) % kinds.len());
         let possible = in_turn.find(|&kind| {
             let totals = self.committed(state);
@@ -100,7 +104,8 @@ impl Source for Generator<'_> {
     }
 
     fn enter(&mut self, repeat: &Repeat, size: Size, state: &mut State) -> Result<(), String> {
-        let (mut count, vertices) = size;
+        let (mut count, vertices) =
+            (size.0.at_least(repeat.fewest_rounds().min(size.0.high)), size.1);
         let key = self.syntax.fields.len() + repeat.body.steps[0].0.line;
         let totals = self.committed(state);
         let least =

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::names::{Parser, Reach};
 use crate::spec::expr::{Bounds, Expr, Operator, Variable};
 use crate::spec::lex::{Line, MAX_DECIMALS, Token};
-use crate::spec::syntax::{Condition, Field, Notation, Order, Place, Result, Role, Step};
+use crate::spec::syntax::{Action, Condition, Field, Notation, Order, Place, Result, Role, Step};
 
 /// The decimals of a real whose spec does not say.
 const DEFAULT_DECIMALS: u32 = 6;
@@ -17,11 +17,15 @@ impl Parser<'_> {
         while line.eat(",") {
             heads.push(self.head(line)?);
         }
+        let source = self.source_of_members(line)?;
         let description = line.next;
         let mut steps = Vec::new();
         for (place, mut field) in heads.iter().cloned() {
             line.next = description;
-            self.describe(line, &mut field)?;
+            match source {
+                Some((collection, _)) => self.describe_member(place, &mut field, collection)?,
+                None => self.describe(line, &mut field)?,
+            }
             if field.length.is_none() && (field.order.is_some() || field.distinct) {
                 if heads.len() == 1 || heads.iter().any(|(_, head)| head.length.is_some()) {
                     return Err(place.error("only an array or a list of names, such as `l, r`, has an order or distinct values"));
@@ -32,8 +36,14 @@ impl Parser<'_> {
         }
         if line.eat("where") {
             let id = self.fields.len() - 1;
-            let conditions = self.conditions(line, id)?;
+            let conditions = self.conditions(line, Reach::Elements(id))?;
             self.fields[id].conditions.extend(conditions);
+        }
+        if let Some(source) = source {
+            self.join(heads[0].0, heads.len(), source)?;
+        } else if line.eat("added") {
+            let collection = line.expect("to").and_then(|()| self.collection_named(line))?;
+            self.join(heads[0].0, heads.len(), (collection, Action::Add))?;
         }
         Ok(steps)
     }
@@ -82,9 +92,11 @@ impl Parser<'_> {
                 Token::Word("distinct") => field.distinct = true,
                 Token::Word("sorted") => field.order = Some(Order::Ascending),
                 Token::Word("descending") => field.order = Some(Order::Descending),
-                Token::Word("," | "where") | Token::End => return Ok(()),
+                Token::Word("," | "where" | "added") | Token::End => return Ok(()),
                 _ => {
-                    return Err(line.expected("`,`, `sorted`, `descending`, `distinct` or `where`"));
+                    return Err(line.expected(
+                        "`,`, `sorted`, `descending`, `distinct`, `where` or `added to`",
+                    ));
                 }
             }
             let fits = field.once().is_empty() && (field.order.is_none() || field.rows.is_none());
@@ -140,6 +152,7 @@ pub fn integer(name: &str) -> Field {
         order: None,
         distinct: false,
         conditions: Vec::new(),
+        membership: None,
         role: Role::Value,
         mentioned: false,
     }

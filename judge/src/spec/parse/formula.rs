@@ -140,6 +140,9 @@ impl Parser<'_> {
         let (field, name) = (&self.fields[id], &self.fields[id].name);
         let is_element = reach == Reach::Inner || reach == Reach::Elements(id);
         Err(place.error(match field.notation {
+            _ if self.collections.iter().any(|collection| collection.field == id) => {
+                format!("`{name}` is not a number; `len({name})` counts its members")
+            }
             Notation::Words(_) => format!("`{name}` is a word, not a number"),
             Notation::Letters { .. } => {
                 format!("`{name}` is a string; its length is `len({name})`")
@@ -173,17 +176,17 @@ impl Parser<'_> {
     }
 
     /// The comparisons after a `where`, such as `0 < x <= y and x != 5`.
-    pub(super) fn conditions(&mut self, line: &mut Line, id: usize) -> Result<Vec<Condition>> {
+    pub(super) fn conditions(&mut self, line: &mut Line, reach: Reach) -> Result<Vec<Condition>> {
         let mut conditions = Vec::new();
         loop {
             let (before, mut start) = (conditions.len(), line.next);
-            let mut left = self.formula(line, Reach::Elements(id))?;
+            let mut left = self.formula(line, reach)?;
             while let Some(&(_, signs)) = COMPARISONS.iter().find(|(symbol, _)| line.eat(symbol)) {
                 let (place, right_start) = (line.place(), line.next);
-                let right = self.formula(line, Reach::Elements(id))?;
+                let right = self.formula(line, reach)?;
                 let difference = left.join(Operator::Subtract, right.clone(), place)?.expr;
-                let each = self.fields[id].length.is_some()
-                    && difference.variables().contains(&Variable::Value(id));
+                let each = matches!(reach, Reach::Elements(id) if self.fields[id].length.is_some()
+                    && difference.variables().contains(&Variable::Value(id)));
                 let text = line.text_since(start).to_owned();
                 conditions.push(Condition { text, difference, signs, each });
                 (left, start) = (right, right_start);

@@ -3,37 +3,42 @@
 mod field;
 mod formula;
 mod names;
+mod rule;
 mod sum;
 
 use super::expr::Bounds;
 use super::lex::{self, Line, Token};
-use super::syntax::{Block, Graph, Kind, Notation, Place, Repeat, Result, Step, Syntax};
-use names::Parser;
+use super::syntax::{Block, Graph, Kind, Notation, Place, Repeat, Result, Rule, Step, Syntax};
+use names::{Parser, Reach};
 
 const MAX_DEPTH: usize = 12;
+const EMPTY: &str = "the spec is empty; describe each line of the input, as in `n in 1..100`";
 const GRAPH_WORDS: &str = "`,`, `simple`, `connected`, `acyclic`, `directed` or `from 0`";
 
 type Steps = Vec<(Place, Step)>;
 
 pub fn parse(source: &str) -> Result<Syntax> {
     let mut parser = Parser { lines: lex::lines(source)?.into(), ..Parser::default() };
-    let Some(indent) = parser.lines.front().map(|line| line.indent) else {
-        return Err(Place { line: 1, column: 1 }
-            .error("the spec is empty; describe each line of the input, as in `n in 1..100`"));
-    };
+    let start = Place { line: 1, column: 1 };
+    let indent = parser.lines.front().ok_or(start.error(EMPTY))?.indent;
     let steps = parser.statements(indent)?;
     if let Some(line) = parser.lines.front() {
         return Err(line.place().error("this line's indentation matches no block above it"));
     }
     let root = parser.close(steps)?;
+    start.ensure(root.has_text(), EMPTY)?;
     parser.mark_shared_counts(&root, &[]);
-    let Parser { fields, sums, has_open_counts, .. } = parser;
-    Ok(Syntax { root, fields, sums, has_open_counts })
+    let Parser { fields, sums, collections, requirements, filters, has_open_counts, .. } = parser;
+    Ok(Syntax { root, fields, sums, collections, requirements, filters, has_open_counts })
 }
 
 /// Takes a keyword that opens a statement. A field may have the same name: `sum in 1..9`.
 fn keyword(line: &mut Line, word: &str) -> bool {
-    !matches!(line.peek(1), Token::Word("in" | "of" | "[" | ",")) && line.eat(word)
+    let is_field = matches!(
+        (line.peek(1), line.peek(2)),
+        (Token::Word("in" | "of" | "[" | ","), _) | (Token::Word("removed"), Token::Word("from"))
+    );
+    !is_field && line.eat(word)
 }
 
 impl<'a> Parser<'a> {
@@ -62,7 +67,7 @@ impl<'a> Parser<'a> {
     fn statement(&mut self, line: &mut Line, steps: &mut Steps) -> Result<()> {
         let place = line.place();
         if keyword(line, "repeat") {
-            steps.push((place, Step::Repeat(self.repeat(line, place)?)));
+            steps.push((place, Step::Repeat(self.repeat(line, place)?.into())));
         } else if keyword(line, "tree") {
             steps.extend(self.graph(line, place, true)?);
         } else if keyword(line, "graph") {
@@ -77,6 +82,16 @@ impl<'a> Parser<'a> {
             kinds.push(self.kind(line, place, kinds)?);
         } else if keyword(line, "sum") {
             self.sum(line, place)?;
+        } else if keyword(line, "set") {
+            steps.push((place, Step::Rule(self.collection(line, true)?)));
+        } else if keyword(line, "multiset") {
+            steps.push((place, Step::Rule(self.collection(line, false)?)));
+        } else if keyword(line, "remove") {
+            steps.push((place, Step::Rule(self.remove_one(line, place)?)));
+        } else if keyword(line, "at") {
+            self.at_least_one(line, steps)?;
+        } else if keyword(line, "accepted") {
+            self.accepted_by(line, place)?;
         } else {
             steps.extend(self.items(line, false)?);
         }
@@ -132,7 +147,7 @@ impl<'a> Parser<'a> {
                     let words = line.quoted("a number")?.split_ascii_whitespace();
                     steps.extend(words.map(|word| (place, Step::Literal(word.to_owned()))));
                 }
-                (Token::Number { .. }, Token::Word(",") | Token::End) => {
+                (Token::Number { .. }, Token::Word("," | "where") | Token::End) => {
                     line.next += sign + 1;
                     let text = line.text_since(first);
                     let is_plain = text.chars().all(|c| matches!(c, '0'..='9' | '-' | '.'));
@@ -143,6 +158,10 @@ impl<'a> Parser<'a> {
                     return Err(place.error("the name comes first, as in `n in 1..100`"));
                 }
                 _ => steps.extend(self.fields(line)?),
+            }
+            if line.eat("where") {
+                let conditions = self.conditions(line, Reach::Earlier)?;
+                steps.push((place, Step::Rule(Rule::Where(conditions))));
             }
         }
         line.expect_end()?;
@@ -170,7 +189,7 @@ impl<'a> Parser<'a> {
         let distinct = line.eat("distinct");
         line.expect(":")?;
         let mut index = None;
-        let depth = self.path.len();
+        let (depth, outer) = (self.path.len(), self.unmet.len());
         self.repeats.push(depth);
         let body = self.block(place, |parser| {
             index = counter.map(|(place, field)| parser.define(place, field)).transpose()?;
@@ -178,8 +197,9 @@ impl<'a> Parser<'a> {
         })?;
         self.repeats.pop();
         let message = "nothing is repeated; indent the lines that belong here";
-        line.place().ensure(!body.steps.is_empty(), message)?;
-        Ok(Repeat { index, distinct, ..Repeat::new(count, body) })
+        line.place().ensure(body.has_text(), message)?;
+        let requires = self.unmet.split_off(outer);
+        Ok(Repeat { index, distinct, requires, ..Repeat::new(count, body) })
     }
 
     /// `tree(N)` or `graph(N, M)`, its properties, and the other fields of an edge's line.
@@ -229,7 +249,8 @@ impl<'a> Parser<'a> {
             Ok(steps)
         })?;
         let repeat = Repeat { graph: Some(graph), ..Repeat::new(Bounds::exactly(edges), body) };
-        let steps = [Step::Repeat(repeat)].into_iter().chain(parents.then_some(Step::EndLine));
+        let steps =
+            [Step::Repeat(repeat.into())].into_iter().chain(parents.then_some(Step::EndLine));
         Ok(steps.map(|step| (place, step)).collect())
     }
 

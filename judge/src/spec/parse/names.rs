@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::spec::expr::Variable;
 use crate::spec::lex::Line;
-use crate::spec::syntax::{Field, Place, Result, Role, Sum};
+use crate::spec::syntax::{Collection, Field, Place, Requirement, Result, Role, Sum};
 
 const MAX_FIELDS: usize = 200;
 
@@ -15,6 +15,11 @@ pub struct Parser<'a> {
     /// For each field, the `path` at which it was defined.
     pub homes: Vec<Vec<usize>>,
     pub sums: Vec<Sum>,
+    pub collections: Vec<Collection>,
+    pub requirements: Vec<Requirement>,
+    /// The requirements whose repeat is still being parsed.
+    pub unmet: Vec<usize>,
+    pub filters: Vec<String>,
     pub has_open_counts: bool,
     /// The blocks that are open below the root, each known by the line that opens it.
     pub path: Vec<usize>,

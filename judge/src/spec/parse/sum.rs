@@ -20,6 +20,9 @@ impl Parser<'_> {
         let used = term.variables();
         let last = used.iter().map(|variable| variable.field()).max();
         let after = last.ok_or(place.error("this sum names no field"))?;
+        let is_collection =
+            |it: &Variable| self.collections.iter().any(|of| of.field == it.field());
+        place.ensure(!used.iter().any(is_collection), "a sum cannot use a set or a multiset")?;
         let is_elements = |it: &Variable| *it != self.fields[it.field()].variable();
         let is_apart = |it: &Variable| {
             !self.homes[after].starts_with(&self.homes[it.field()])
@@ -64,7 +67,7 @@ impl Parser<'_> {
                         self.promote(tests, Role::TestCount);
                     }
                 }
-                Step::Literal(_) | Step::Edge | Step::EndLine => {}
+                Step::Literal(_) | Step::Edge | Step::EndLine | Step::Rule(_) => {}
             }
         }
     }
