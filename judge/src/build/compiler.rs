@@ -53,7 +53,9 @@ pub fn compile(
             errors = others;
         }
     }
-    Err(CompileError(excerpt(&errors, 150, 20, 1000)).into())
+    // Those of a rewritten copy are for the judge to read.
+    let is_shown = recipe.program.original.is_none();
+    Err(CompileError(if is_shown { excerpt(&errors, 150, 20, 1000) } else { errors }).into())
 }
 
 fn run(
@@ -87,6 +89,9 @@ fn run(
         plan.environment.retain(|name, _| !command::SEARCH_PATHS.contains(&&**name));
     }
     plan.environment.extend(values.environment(language));
+    if recipe.program.original.is_some() {
+        plan.stderr_kept *= 16;
+    }
     plan.folder = Some(copies.folder.clone());
     if let Some(allowed) = recipe.isolation() {
         let mut readable =

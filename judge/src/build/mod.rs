@@ -31,4 +31,5 @@ pub use crates::lone_manifest;
 pub use diagnostics::{CrashReport, STACK_OVERFLOW};
 pub use driver::{RESULT_FILE, is_class};
 pub use precompile::{PRECOMPILE_FLAG, precompile};
+pub use python::imports;
 pub use sources::ENTRY_STEMS;

@@ -33,7 +33,7 @@ impl Options {
         toolchain: &Toolchain,
         edition: Option<String>,
     ) -> Result<Self> {
-        let home = path::absolute(&program.path)?;
+        let home = path::absolute(program.home())?;
         let own = language.flags.0.iter().map(|flag| anchored(flag, &home));
         let flags: Vec<String> = toolchain.optional_flags.iter().cloned().chain(own).collect();
         let flags = adapt_flags(&language.id, toolchain.is_clang(), flags);

@@ -85,7 +85,7 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// Whatever it is called: Apple's `g++` is Clang.
-    pub(super) fn is_clang(&self) -> bool {
+    pub fn is_clang(&self) -> bool {
         self.version.contains("clang")
     }
 

@@ -235,6 +235,28 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
   judge stress sol.cpp --case 47          shrink a stored case that fails
   judge stress sol.cpp --max              will it be fast enough?")]
     Stress(StressArgs),
+    /// Point at the lines most likely at fault, and at a small edit that mends them
+    #[command(after_help = "Examples:
+  judge locate sol.cpp                   from the cases that it fails and passes
+  judge locate sol.cpp --brute slow.py   and from generated ones")]
+    Locate {
+        /// A problem or a source file in C, C++, Rust or Python [default: the problem you stand in]
+        target: Option<String>,
+        /// The solution to compare with [default: brute.*, else another accepted solution]
+        #[arg(long, value_name = "PATH")]
+        brute: Option<PathBuf>,
+        /// Stop searching after this long
+        #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_time)]
+        budget: Duration,
+        #[command(flatten)]
+        diagnosis: DiagnosisFlags,
+        #[command(flatten)]
+        stream: Stream,
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        judging: Judging,
+    },
     /// Print or save generated inputs
     #[command(after_help = "Examples:
   judge gen input.spec                       see what a spec describes

@@ -14,7 +14,7 @@ use super::exit::Outcome;
 use super::flags::Output;
 use super::parse::parse;
 use super::relay;
-use crate::commands::{self, BundleOptions, GenOptions, StressOptions};
+use crate::commands::{self, BundleOptions, GenOptions, LocateOptions, StressOptions};
 use crate::model::{Event, Events, Exit};
 use crate::pipeline::{PRECOMPILE_FLAG, Request, TOOL_FLAG, precompile};
 use crate::sys;
@@ -162,6 +162,14 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
                 shrink_budget: args.shrink_budget,
             };
             Box::new(move |request, events| commands::stress(&options, request, events))
+        }
+        Command::Locate { target, brute, budget, diagnosis, stream, inputs, judging } => {
+            judging.apply(target, request);
+            diagnosis.apply(request);
+            output.format = stream.format();
+            let GenOptions { roles, seed, .. } = inputs.options();
+            let options = LocateOptions { roles, reference: brute, seed, budget };
+            Box::new(move |request, events| commands::locate(&options, request, events))
         }
         Command::Gen { target, size, max, count, save, inputs } => {
             request.targets.extend(target);

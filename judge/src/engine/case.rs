@@ -19,7 +19,7 @@ use crate::sys::files::open_plain;
 /// One thread's processes. It starts none until its first case.
 pub struct Worker<'a> {
     programs: &'a Programs<'a>,
-    solution: Session<'a>,
+    pub solution: Session<'a>,
     interactor: Option<Session<'a>>,
     checkers: Vec<Session<'a>>,
 }

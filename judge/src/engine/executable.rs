@@ -68,7 +68,7 @@ impl Executable {
     }
 
     pub fn session(&self) -> Session<'_> {
-        Session { executable: self, runner: None }
+        Session { executable: self, runner: None, given: None }
     }
 }
 
@@ -77,6 +77,8 @@ pub struct Session<'a> {
     executable: &'a Executable,
     /// Started by the first run.
     runner: Option<Runner>,
+    /// The name and the contents of a file that each run on a case finds in its folder.
+    pub given: Option<(&'static str, Vec<u8>)>,
 }
 
 impl Session<'_> {
@@ -99,7 +101,11 @@ impl Session<'_> {
 
     /// [`Self::fresh`], with the case's own files too.
     pub(super) fn fresh_for(&mut self, case: &Case) -> Result<&mut Runner> {
-        let runner = self.fresh()?;
+        let folder = self.fresh()?.scratch.path().to_owned();
+        if let Some((name, contents)) = &self.given {
+            std::fs::write(folder.join(name), contents)?;
+        }
+        let runner = self.resume()?;
         if let Some(folder) = &case.rules.files {
             WorkingFiles::of_folder(folder)?.copy_to(runner.scratch.path())?;
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Evidence, Limits, Severity, StressResult, Verdict};
+use super::{Diagnostic, Evidence, Limits, Severity, StressResult, Suspect, Verdict};
 
 /// One solution on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -55,6 +55,9 @@ pub struct Judgement {
     pub diagnosis: Option<Diagnosis>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub stress: Option<Box<StressResult>>,
+    /// Only `locate` sets this. The likeliest comes first.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub suspects: Option<Vec<Suspect>>,
 }
 
 /// The cause of the first failure, as a build that checks itself found it.
@@ -157,6 +160,7 @@ impl Judgement {
             cases,
             diagnosis: None,
             stress: None,
+            suspects: None,
         }
     }
 

@@ -20,6 +20,7 @@ mod signature;
 mod solution;
 mod stress;
 mod summary;
+mod suspect;
 pub mod text;
 mod verdict;
 
@@ -49,4 +50,5 @@ pub use summary::{
     CaseFiles, CaseList, Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck,
     ProblemSummary, SolutionTime,
 };
+pub use suspect::{Confirmation, Suspect};
 pub use verdict::Verdict;

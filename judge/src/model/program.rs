@@ -1,7 +1,7 @@
 //! Everything that a build needs to know.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -14,6 +14,9 @@ pub struct Program {
     /// A source file, a folder of them, or a ready executable.
     #[serde(skip)]
     pub path: PathBuf,
+    /// The user's file, if `path` is a copy that the judge has rewritten.
+    #[serde(skip)]
+    pub original: Option<PathBuf>,
     /// `None` for a ready executable.
     pub language: Option<Arc<Language>>,
     pub trust: Trust,
@@ -61,10 +64,16 @@ impl Program {
         self.language.as_ref().is_some_and(|language| language.purpose == Purpose::Debugging)
     }
 
+    /// Where its project and the files that its flags name are looked for.
+    pub fn home(&self) -> &Path {
+        self.original.as_ref().unwrap_or(&self.path)
+    }
+
     pub fn new(path: PathBuf, language: Option<Arc<Language>>, trust: Trust) -> Self {
         let (include, overlay, links, constants, entry, signature, refusal) = Default::default();
         Self {
             path,
+            original: None,
             language,
             trust,
             include,

@@ -13,7 +13,7 @@ use super::{Pipeline, Prepared, dependencies};
 use crate::cache::Dependencies;
 use crate::engine::Task;
 use crate::model::text::count;
-use crate::model::{Event, Judgement, RunKind, Verdict, usage};
+use crate::model::{Diagnosis, Event, Judgement, RunKind, Verdict, usage};
 use crate::sys::files::is_stdout;
 
 /// With more solutions than this, a second build of each that fails is not worth the wait.
@@ -92,6 +92,13 @@ impl Pipeline<'_> {
             result.diagnosis.iter().try_for_each(|found| events.send(Event::Diagnosis(found)))?;
         }
         events.send(Event::Result { result: &result, again })
+    }
+
+    /// The cause of the first failure, for a command that needs it before it has a result.
+    pub fn diagnosis(&self, task: &Task, result: &Judgement) -> Option<Diagnosis> {
+        let is_wanted = self.loader.settings.diagnose != Some(false);
+        let failed = super::diagnose::candidate(task, result).filter(|_| is_wanted)?;
+        super::diagnose::diagnose(&self.engine, task, failed)
     }
 
     /// A batch has one unasked, because nobody plans to be interrupted.

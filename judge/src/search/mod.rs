@@ -1,7 +1,10 @@
 //! Makes inputs, checks that they are valid, and finds the smallest that breaks a solution.
 
+pub mod code;
 mod find;
 mod inputs;
+pub mod locate;
+pub mod probe;
 mod shrink;
 mod stress;
 mod text;

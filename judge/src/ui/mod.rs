@@ -17,6 +17,7 @@ mod report;
 mod reports;
 mod stream;
 mod stress;
+mod suspects;
 mod terminal;
 mod verify;
 

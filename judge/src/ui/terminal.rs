@@ -12,7 +12,7 @@ use super::console::{self, with_short_paths};
 use super::list::List;
 use super::report::{Report, Verbosity};
 use super::verify::Grid;
-use super::{details, overview, stress};
+use super::{details, overview, stress, suspects};
 use crate::model::text::{count, visible_line};
 use crate::model::{Event, Judgement, RunKind, Verdict};
 use crate::sys::shell;
@@ -64,7 +64,9 @@ impl Terminal {
             }
             (Event::Diagnosis(diagnosis), _) => vec![console::diagnosis(diagnosis)],
             (Event::Result { .. }, _) if take(&mut self.is_shown) => Vec::new(),
-            (Event::Result { result, again }, _) => self.result(result, again),
+            (Event::Result { result, again }, _) => {
+                [self.result(result, again), suspects::describe(result)].concat()
+            }
             (Event::RunEnded, layout) => {
                 let (total, least) = (
                     self.verdicts.values().sum(),

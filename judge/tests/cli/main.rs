@@ -27,6 +27,7 @@ mod interaction;
 mod isolation;
 mod languages;
 mod listen;
+mod locate;
 mod manual;
 mod naming;
 mod polygon;

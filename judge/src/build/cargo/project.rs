@@ -50,7 +50,7 @@ impl Dependency {
 
 impl Project {
     pub fn of(program: &Program) -> Self {
-        let source = program.path.real_path().unwrap_or_else(|_| program.path.clone());
+        let source = program.home().real_path().unwrap_or_else(|_| program.home().into());
         let beside = source.parent().unwrap_or(&source);
         let mut project = Self { folder: beside.into(), ..Self::default() };
         if let Some(folder) = beside.ancestors().find(|up| project.exists(up.join("Cargo.toml"))) {

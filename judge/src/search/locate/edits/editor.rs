@@ -1,0 +1,88 @@
+//! Collects edits.
+
+use std::ops::Range;
+
+use crate::search::code::{Code, Replacement, Syntax};
+use crate::search::probe::Probed;
+
+#[derive(Debug, Clone)]
+pub struct Edit {
+    /// In the order of the text.
+    pub replacements: Vec<Replacement>,
+    pub likelihood: f64,
+    /// No run can choose it among others.
+    pub needs_build: bool,
+}
+
+/// The first word in which a wrong output differs from its answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mismatch {
+    pub output: String,
+    pub answer: String,
+}
+
+pub struct Editor<'a> {
+    pub code: &'a Code,
+    pub mismatches: &'a [Mismatch],
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(code: &'a Code, mismatches: &'a [Mismatch]) -> Self {
+        Self { code, mismatches, edits: Vec::new() }
+    }
+
+    pub fn is(&self, syntax: Syntax) -> bool {
+        self.code.syntax == syntax
+    }
+
+    /// These tokens as the user wrote them.
+    pub fn text(&self, tokens: Range<usize>) -> String {
+        String::from_utf8_lossy(&self.code.text[self.code.tokens.bytes(tokens)]).into()
+    }
+
+    pub fn replacement(&self, tokens: Range<usize>, text: impl ToString) -> Replacement {
+        Replacement { bytes: self.code.tokens.bytes(tokens), text: text.to_string() }
+    }
+
+    pub fn replace(&mut self, likelihood: f64, tokens: Range<usize>, text: impl ToString) {
+        self.add(likelihood, vec![self.replacement(tokens, text)]);
+    }
+
+    pub fn replace_token(&mut self, likelihood: f64, at: usize, text: impl ToString) {
+        self.replace(likelihood, at..at + 1, text);
+    }
+
+    pub fn swap(&mut self, likelihood: f64, first: Range<usize>, second: Range<usize>) {
+        let (one, other) = (self.text(first.clone()), self.text(second.clone()));
+        self.add(likelihood, vec![self.replacement(first, other), self.replacement(second, one)]);
+    }
+
+    /// For an edit that gives an expression another type than its other copies have.
+    pub fn retype(&mut self, likelihood: f64, tokens: Range<usize>, text: impl ToString) {
+        let replacements = vec![self.replacement(tokens, text)];
+        self.edits.push(Edit { replacements, likelihood, needs_build: !self.is(Syntax::Python) });
+    }
+
+    pub fn add(&mut self, likelihood: f64, mut replacements: Vec<Replacement>) {
+        replacements.retain(|it| it.text.as_bytes() != &self.code.text[it.bytes.clone()]);
+        replacements.sort_by_key(|it| (it.bytes.start, it.bytes.end));
+        if !replacements.is_empty() {
+            let needs_build = !Probed::can_choose(self.code, &replacements);
+            self.edits.push(Edit { replacements, likelihood, needs_build });
+        }
+    }
+
+    /// The line break and the indentation before this token, if it is the first of its line.
+    pub fn line_start(&self, at: usize) -> Option<String> {
+        let before = &self.code.text[..self.code.tokens.bytes(at..at).start];
+        let indentation = before.iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+        let (before, indentation) = before.split_at(before.len() - indentation);
+        let line_break = match before {
+            [.., b'\r', b'\n'] => "\r\n",
+            [] | [.., b'\n'] => "\n",
+            _ => return None,
+        };
+        Some(format!("{line_break}{}", String::from_utf8_lossy(indentation)))
+    }
+}

@@ -1,0 +1,167 @@
+//! Builds a solution with a probe at each site. The probes count how often each site is reached, end
+//! a run that takes too many steps, and let a run choose one of many edits without another build.
+//!
+//! ```text
+//! let probed = Probed::build(engine, task, &code, &[])?;
+//! let programs = Programs::build(engine, probed.task())?;
+//! let (result, hits) = probed.count_hits(&mut Worker::new(&programs), &case, u32::MAX)?;
+//! ```
+
+mod copy;
+mod rewrite;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub use self::copy::SolutionCopy;
+use self::rewrite::{Copies, ORDER_FILE, Owner, RECORD_FILE};
+use super::code::{Code, Replacement, Role, Syntax};
+use crate::build::CompileError;
+use crate::engine::{Engine, Programs, Task, Worker};
+use crate::model::{Case, CaseResult};
+
+/// rustc finds names, types and borrows wrong in three rounds, and each may have a sequel.
+const MOST_BUILDS: usize = 10;
+
+/// How often each site was reached, rounded down to a power of two.
+pub type Hits = Vec<u32>;
+
+pub struct Probed<'a> {
+    code: &'a Code,
+    edits: Vec<&'a [Replacement]>,
+    /// Of those that compile.
+    copies: Copies,
+    copy: SolutionCopy,
+}
+
+impl<'a> Probed<'a> {
+    /// Whether a run can choose this edit. Any other needs a build of its own.
+    pub fn can_choose(code: &Code, edit: &[Replacement]) -> bool {
+        let has_probe = |it: &Replacement| {
+            code.site_of(&it.bytes).is_some_and(|site| code.sites[site].role != Role::Constant)
+        };
+        code.syntax == Syntax::Python || edit.iter().all(has_probe)
+    }
+
+    /// Leaves out the edits and the probes that do not compile, and fails with a `CompileError` if
+    /// that does not help.
+    pub fn build(
+        engine: &Engine,
+        task: &Task,
+        code: &'a Code,
+        edits: &[&'a [Replacement]],
+    ) -> Result<Self> {
+        let (engine, mut copies) = (&engine.silent(), copies(code, edits));
+        let mut builds = 1;
+        loop {
+            let program = rewrite::program(code, &copies);
+            let mut copy = SolutionCopy::new(engine, task, &program.text)?;
+            add_flags(engine, &mut copy.task, code.syntax, !edits.is_empty())?;
+            let Err(error) = Programs::build_solution(engine, &copy.task) else {
+                return Ok(Self { code, edits: edits.into(), copies, copy });
+            };
+            let name = task.solution.program.path.file_name().unwrap_or_default().to_string_lossy();
+            let place = format!("{name}:");
+            let text = error.downcast_ref().map_or("", |CompileError(text)| text);
+            let lines = text
+                .split(&place)
+                .skip(1)
+                .filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()?.checked_sub(1));
+            let blamed = Vec::from_iter(lines.filter_map(|line| program.owners.get(line).copied()));
+            if builds == MOST_BUILDS || !leave_out(&mut copies, &blamed) {
+                return Err(error);
+            }
+            builds += 1;
+        }
+    }
+
+    /// What to build the `Programs` from whose workers the next methods take.
+    pub fn task(&self) -> &Task {
+        &self.copy.task
+    }
+
+    /// Judges the solution as it is. It crashes if it passes more than `steps` probes.
+    pub fn count_hits(
+        &self,
+        worker: &mut Worker<'_>,
+        case: &Case,
+        steps: u32,
+    ) -> Result<(CaseResult, Hits)> {
+        self.choose(worker, None, steps);
+        let (result, mut hits) = (worker.judge(case)?.0, vec![0_u32; self.code.sites.len()]);
+        let record = worker.solution.written(RECORD_FILE)?.map(|file| file.head(1 << 24));
+        for site in record.transpose()?.unwrap_or_default().as_chunks().0 {
+            if let Some(count) = hits.get_mut(u32::from_ne_bytes(*site) as usize) {
+                *count = count.saturating_mul(2).max(1);
+            }
+        }
+        Ok((result, hits))
+    }
+
+    /// Makes the worker's next runs take the edit of this index, or none. Returns false if that
+    /// edit did not compile.
+    pub fn choose(&self, worker: &mut Worker<'_>, edit: Option<usize>, steps: u32) -> bool {
+        let (code, number) = (self.code, edit.map_or(0, |index| index + 1));
+        let rest = match (code.syntax, edit) {
+            (Syntax::Python, None) => rewrite::python(code),
+            (Syntax::Python, Some(index)) => {
+                rewrite::python(&Code::new(code.edited(self.edits[index]), code.syntax))
+            }
+            _ => {
+                let has_it =
+                    |site| self.copies.get(&site).is_some_and(|it| it.contains_key(&number));
+                (0..code.sites.len()).map(|site| has_it(site).into()).collect()
+            }
+        };
+        let order = [&(number as u32).to_ne_bytes()[..], &steps.to_ne_bytes(), &rest].concat();
+        worker.solution.given = Some((ORDER_FILE, order));
+        edit.is_none() || code.syntax == Syntax::Python || rest.contains(&1)
+    }
+}
+
+fn copies(code: &Code, edits: &[&[Replacement]]) -> Copies {
+    let probed = (0..code.sites.len()).filter(|&site| code.sites[site].role != Role::Constant);
+    let mut copies: Copies = probed.map(|site| (site, BTreeMap::new())).collect();
+    for (number, edit) in (1..).zip(edits) {
+        for site in edit.iter().filter_map(|replacement| code.site_of(&replacement.bytes)) {
+            let text = code.replaced(code.sites[site].bytes.clone(), edit);
+            copies.get_mut(&site).map(|copies| copies.insert(number, text));
+        }
+    }
+    copies
+}
+
+/// An error in no edit costs the site before it its edits, and the next time its probe. Returns
+/// whether anything was left out.
+fn leave_out(copies: &mut Copies, blamed: &[Owner]) -> bool {
+    let (mut edits, mut sites) = (BTreeSet::new(), BTreeSet::new());
+    for owner in blamed {
+        match *owner {
+            Owner::Edit(number) => edits.insert(number),
+            Owner::Site(index) => sites.insert(index),
+            Owner::Nothing => false,
+        };
+    }
+    if edits.is_empty() {
+        copies.retain(|site, own| !sites.contains(site) || !own.is_empty());
+        edits.extend(sites.iter().filter_map(|site| copies.get(site)).flat_map(BTreeMap::keys));
+    }
+    copies.values_mut().for_each(|own| own.retain(|number, _| !edits.contains(number)));
+    !edits.is_empty() || !sites.is_empty()
+}
+
+/// They go after the language's own flags, so that its precompiled header and its crates still fit.
+fn add_flags(engine: &Engine, task: &mut Task, syntax: Syntax, has_edits: bool) -> Result<()> {
+    let Some(language) = &mut task.solution.program.language else { return Ok(()) };
+    let flags = match syntax {
+        Syntax::C if engine.builder.toolchain(language)?.is_clang() => "-w -ferror-limit=0",
+        Syntax::C => "-w -fmax-errors=0",
+        Syntax::Rust if has_edits => "--cap-lints=allow -Copt-level=0 -Cdebug-assertions=off",
+        Syntax::Rust => "--cap-lints=allow",
+        Syntax::Python => "",
+    };
+    Arc::make_mut(language).compile.0.extend(flags.split_whitespace().map(Into::into));
+    Ok(())
+}
