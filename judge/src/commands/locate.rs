@@ -51,7 +51,8 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
     let mut failing = task.clone();
     if let Some(inputs) = inputs.filter(|_| !judgement.verdict.is_failure()) {
         let (seed, budget) = (options.seed, Some(options.budget / 3));
-        let search = Search { seed, sizes: Sizes::Growing(LARGEST_SIZE), runs: None, budget };
+        let search =
+            Search { seed, sizes: Sizes::Growing(LARGEST_SIZE), runs: None, budget, unaided: None };
         let outcome = inputs.stress(engine, &task, options.budget / 10).search(&search)?;
         (judgement, failing) = (outcome.judgement, outcome.task);
         results.extend(judgement.first_failure().cloned());

@@ -13,12 +13,10 @@ use crate::load::{self, RoleFlags};
 use crate::model::text::count;
 use crate::model::{Event, Events, Problem, Trust, usage};
 use crate::pipeline::{Pipeline, Request};
-use crate::search::{Generator, InputId, Search, Sizes, Stress, StressOutcome};
+use crate::search::{Generator, InputId, Search, Sizes, Stress, StressOutcome, Unaided};
 use crate::spec::LARGEST;
 
 const BUDGET: Duration = Duration::from_secs(10);
-/// Enough for each field to take each of its shapes at least once.
-const MAX_RUNS: usize = 40;
 /// A generator may not know the problem's limits, as a spec does.
 const GENERATOR_SIZE: u64 = 100;
 const SPEC_SIZE: u64 = 1_000_000;
@@ -71,7 +69,12 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
     };
     let outcome = match stored {
         Some(case) => stress.stored(case),
-        None => stress.search(&search(options, sources.generator.is_some())),
+        None => {
+            let sanitizes = pipeline.loader.settings.diagnose != Some(false);
+            let unaided = Unaided { tries_largest: options.inputs.size.is_none(), sanitizes };
+            let unaided = (reference.is_none() && !max).then_some(unaided);
+            stress.search(&search(options, sources.generator.is_some(), unaided))
+        }
     };
     let StressOutcome { mut judgement, task } = outcome.or_else(|error| {
         let task = task.on([]);
@@ -94,7 +97,8 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
     pipeline.conclude(&task, judgement, None, true).and(saved)
 }
 
-fn search(StressOptions { inputs, runs, budget, .. }: &StressOptions, has_program: bool) -> Search {
+fn search(options: &StressOptions, has_program: bool, unaided: Option<Unaided>) -> Search {
+    let &StressOptions { ref inputs, runs, budget, .. } = options;
     let sizes = match inputs.max {
         true => Sizes::Fixed(inputs.size.unwrap_or(LARGEST)),
         false => Sizes::Growing(inputs.size.unwrap_or(if has_program {
@@ -103,8 +107,8 @@ fn search(StressOptions { inputs, runs, budget, .. }: &StressOptions, has_progra
             SPEC_SIZE
         })),
     };
-    let runs = runs.or((inputs.max && budget.is_none()).then_some(MAX_RUNS));
-    Search { seed: inputs.seed, sizes, runs, budget: budget.or(runs.is_none().then_some(BUDGET)) }
+    let budget = budget.or((runs.is_none() && !inputs.max).then_some(BUDGET));
+    Search { seed: inputs.seed, sizes, runs, budget, unaided }
 }
 
 /// Makes `number` inputs, each with the next seed.

@@ -87,6 +87,15 @@ impl Task {
         Self::new(&self.problem, &self.solution, Setup { cases: cases.into(), ..self.setup })
     }
 
+    /// The same in a build that checks itself, if the language has one. Outputs are not checked.
+    pub fn checked(&self) -> Option<Self> {
+        let (mut task, limits) = (self.clone(), self.setup.limits);
+        let language = &mut task.solution.program.language;
+        *language = Some(Arc::new(language.as_ref()?.for_diagnosis()?));
+        (task.setup.limits, task.setup.mode) = (limits.for_checked_build(2), Mode::RunOnly);
+        Some(task)
+    }
+
     pub fn judgement(&self, cases: Vec<CaseResult>) -> Judgement {
         Judgement {
             debug: self.solution.program.is_debug_build(),

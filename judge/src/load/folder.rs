@@ -47,6 +47,7 @@ pub fn add_programs(problem: &mut Problem, lone: &[PathBuf]) -> Result<()> {
         generator: tool("gen")?,
         validators: Vec::from_iter(validator),
         spec: Some(as_saved(&folder.join("input.spec"))).filter(|path| path.exists()),
+        inferred: None,
     };
 
     let jury: Vec<PathBuf> =

@@ -10,6 +10,9 @@ pub struct InputSources {
     pub validators: Vec<Validator>,
     /// The path of `input.spec`, which does both jobs.
     pub spec: Option<PathBuf>,
+    /// With no generator and no spec, the text of a spec that was inferred. It may allow inputs
+    /// that the problem does not.
+    pub inferred: Option<String>,
 }
 
 /// A program that reads an input on stdin and tells by its exit code whether it is valid.

@@ -45,7 +45,7 @@ pub use scoring::{
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Expectation, Solution};
-pub use stress::{Counterexample, Peak, Rate, StressResult};
+pub use stress::{Counterexample, Peak, Rate, SelfCheck, StressResult};
 pub use summary::{
     CaseFiles, CaseList, Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck,
     ProblemSummary, SolutionTime,

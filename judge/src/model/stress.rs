@@ -13,6 +13,10 @@ pub struct StressResult {
     pub checked: usize,
     pub search_ms: f64,
     pub largest_size: u64,
+    /// Whether some input was as large as can be.
+    pub reached_bounds: bool,
+    /// The ways in which the solution was compared with itself.
+    pub self_checks: Vec<SelfCheck>,
     /// What made the inputs. Nothing did for a stored case.
     pub generator: Option<String>,
     pub reference: Option<String>,
@@ -22,6 +26,19 @@ pub struct StressResult {
     pub saved: Option<String>,
     /// The folder in which `--save` would make it a case of the problem.
     pub tests: String,
+}
+
+/// Another way to run a solution, which can show a bug where there is no reference.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SelfCheck {
+    Sanitizers,
+    /// With and without optimisation.
+    Builds,
+    /// The same twice.
+    Runs,
+    /// A test alone, and after others.
+    Tests,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -38,6 +55,8 @@ pub struct Peak {
 pub struct Counterexample {
     pub seed: Option<u64>,
     pub size: Option<u64>,
+    /// What found it, if the run itself did not fail.
+    pub self_check: Option<SelfCheck>,
     pub tokens_before: usize,
     pub tokens: usize,
     pub input: Option<String>,

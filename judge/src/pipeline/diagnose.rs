@@ -1,13 +1,13 @@
 //! Explains a crash or a wrong answer, by running that case again in a build that checks itself.
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::build::{CrashReport, STACK_OVERFLOW};
-use crate::engine::{Engine, Mode, Programs, Task, Worker};
+use crate::engine::{Engine, Programs, Task, Worker};
 use crate::model::text::clip;
 use crate::model::{CaseResult, Diagnosis, Diagnostic, Judgement, Language, Verdict};
 
@@ -74,10 +74,7 @@ pub fn diagnose(engine: &Engine, task: &Task, failed: &CaseResult) -> Option<Dia
 /// What the checked build said as it failed.
 fn rerun(engine: &Engine, task: &Task, case: &str) -> Result<Option<CrashReport>> {
     let case = task.setup.cases.iter().find(|stored| stored.name == case);
-    let (Some(case), Some(language)) = (case, checked_language(task)) else { return Ok(None) };
-    let (mut task, limits) = (task.clone(), task.setup.limits);
-    task.solution.program.language = Some(Arc::new(language));
-    (task.setup.limits, task.setup.mode) = (limits.for_checked_build(2), Mode::RunOnly);
+    let (Some(case), Some(task)) = (case, task.checked()) else { return Ok(None) };
     let programs = Programs::build(engine, &task)?;
     let run = Worker::new(&programs).judge(case)?.1.execution;
     Ok(programs.solution.artifact.crash(&run.stderr).filter(|_| !run.succeeded()))

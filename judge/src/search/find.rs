@@ -1,198 +1,215 @@
-//! Tries generated inputs until one fails.
-//!
-//! Run number `i` has a seed and a size that depend on `i` alone, and results are taken in order, so
-//! the outcome does not depend on how many run at once.
+//! Tries inputs until one fails. Results are taken in the order of the plan, whatever `--jobs` is.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
-use std::ops::ControlFlow;
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::attempt::{Attempt, Searcher};
+use super::code::Code;
+use super::extras::{ExtraBuilds, Extras, constants};
 use super::inputs::{Input, InputId};
-use super::trial::{Reply, Stress, StressPrograms, StressWorker, Trial};
-use crate::engine::in_order;
-use crate::model::{CaseResult, Rate, Verdict};
+use super::plan::{Climber, Explorer, Job, Means, Planner, Search, Sizes};
+use super::self_check::SelfChecks;
+use super::tally::Tally;
+use super::trial::{Stress, StressPrograms, Trial};
+use crate::engine::{Programs, Worker, in_order};
+use crate::model::Rate;
+use crate::spec::Constants;
 
-#[derive(Debug, Clone, Copy)]
-pub enum Sizes {
-    /// Small ones first and most often, up to this.
-    Growing(u64),
-    Fixed(u64),
-}
+/// How long a search with no end in time waits for its extra builds, so that it can be repeated.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Fewer runs than this would be over before a build with probes could help.
+const WORTH_PROBES: usize = 200;
+/// How many of the first inputs are kept for the build with sanitizers.
+const KEPT_FOR_SANITIZERS: usize = 64;
+/// Up to this size, a reference that runs out of time has met an invalid input, not a large one.
+const TINY: u64 = 8;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Search {
-    /// That of the first run. Each later run has the next.
-    pub seed: u64,
-    pub sizes: Sizes,
-    pub runs: Option<usize>,
-    pub budget: Option<Duration>,
-}
-
-impl Search {
-    fn input_id(&self, run: usize) -> InputId {
-        let size = match self.sizes {
-            Sizes::Fixed(size) => size,
-            Sizes::Growing(limit) => {
-                // Slowly at first, so that an exponential reference meets its limit only once.
-                let ceiling = if run < 48 {
-                    1 + run as u64 / 3
-                } else {
-                    (16.0 * ((run - 48) as f64 / 24.0).exp2()) as u64
-                };
-                // An evenly spread series in 0..1. A size four times as large comes half as often.
-                let spread =
-                    (run as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
-                ((1.5 / (spread * spread)) as u64).min(ceiling).min(limit)
-            }
-        };
-        InputId { seed: self.seed.wrapping_add(run as u64), size }
-    }
-}
-
-/// An input, and what the solution needed for it.
-#[derive(Clone)]
-pub struct Worst {
+pub struct Finding {
     pub input: Input,
-    pub result: CaseResult,
+    pub trial: Trial,
 }
 
-/// What a search covered.
-#[derive(Default)]
-pub struct Coverage {
-    pub runs: usize,
-    /// How many different inputs there were.
-    pub distinct: usize,
-    /// In how many runs the output was checked.
-    pub checked: usize,
-    pub largest_size: u64,
-    pub elapsed: Duration,
-    /// The smallest input for which the reference had no time or memory.
-    pub beyond_reference: Option<InputId>,
-    pub slowest: Option<Worst>,
-    pub hungriest: Option<Worst>,
-    /// The seed made no difference to the input of any size.
-    pub seed_is_ignored: bool,
-}
-
-impl Coverage {
-    /// The largest size that the reference is still asked about.
-    pub fn reference_reach(&self) -> u64 {
-        self.beyond_reference.map_or(u64::MAX, |id| id.size / 2)
-    }
-
-    fn add(&mut self, input: &Input, result: &CaseResult) {
-        self.runs += 1;
-        self.checked += usize::from(result.verdict != Verdict::Ran);
-        self.largest_size = self.largest_size.max(input.id.size);
-        let worst = || Some(Worst { input: input.clone(), result: result.clone() });
-        if self.slowest.as_ref().is_none_or(|worst| result.cpu_ms > worst.result.cpu_ms) {
-            self.slowest = worst();
-        }
-        if self.hungriest.as_ref().is_none_or(|worst| result.memory_kib > worst.result.memory_kib) {
-            self.hungriest = worst();
-        }
-    }
+struct Progress<'a> {
+    stress: &'a Stress<'a>,
+    search: &'a Search,
+    planner: Box<dyn Planner>,
+    /// What is left of the current batch.
+    pending: VecDeque<Job>,
+    tally: Tally,
+    /// Inputs that passed before the build with sanitizers was ready.
+    early: Option<Vec<Input>>,
+    finding: Option<Finding>,
+    start: Instant,
+    told: Instant,
 }
 
 impl Stress<'_> {
-    /// What was covered, and the first run that failed.
+    /// What was tried, and the first run that failed.
     pub(super) fn first_failure(
         &self,
         search: &Search,
-    ) -> Result<(Coverage, Option<(InputId, Trial)>)> {
-        let (mut coverage, mut failure) = (Coverage::default(), None);
-        let (hasher, mut inputs, mut sizes) = (RandomState::new(), HashSet::new(), HashSet::new());
-        let (mut start, mut told) = (None, Instant::now());
-        // When the reference gives up, the runs under way are dropped and done again without it.
-        loop {
-            let (engine, cancel) = self.engine.cancellable();
-            let programs = StressPrograms::build(&engine, self)?;
-            let start = *start.get_or_insert_with(Instant::now);
-            let is_late = || search.budget.is_some_and(|budget| start.elapsed() >= budget);
-            let (done, reach) = (coverage.runs, coverage.reference_reach());
-            let worker = || {
-                let mut worker = programs.worker();
-                move |run: usize| self.attempt(&mut worker, search.input_id(done + run), reach)
+        checks: Option<&SelfChecks<'_>>,
+    ) -> Result<(Tally, Option<Finding>)> {
+        // A generator may keep promises that its spec does not state, so its inputs are not varied.
+        let code = Code::read(&self.task.solution.program).ok();
+        let code = code.filter(|_| self.sources.generator.is_none());
+        let constants = code.as_ref().map(constants).unwrap_or_default();
+        let checked = checks
+            .filter(|_| search.unaided.is_some_and(|it| it.sanitizes))
+            .and_then(SelfChecks::checked_task);
+        let (mut progress, extras) = (Progress::new(self, search), Extras::default());
+        progress.early = checked.as_ref().map(|_| Vec::new());
+        thread::scope(|scope| {
+            let mut builds = ExtraBuilds::start(scope, self.engine, checked);
+            let mut has_new_build = |progress: &Progress| {
+                if let Some(code) = &code
+                    && progress.planner.wants_probes()
+                    && progress.runs_left() > WORTH_PROBES
+                {
+                    builds.start_probes(self.task, code);
+                }
+                builds.collect(&extras, progress.deadline_for_builds())
             };
-            let count = search.runs.unwrap_or(usize::MAX) - done;
-            in_order(
-                engine.jobs,
-                count,
-                &cancel,
-                worker,
-                |(input, trial, too_slow): (Input, Trial, bool)| {
-                    coverage.add(&input, &trial.result);
-                    inputs.insert(hasher.hash_one(&input.text));
-                    sizes.insert(input.id.size);
-                    if told.elapsed() >= Duration::from_millis(100) {
-                        told = Instant::now();
-                        self.engine.events.progress(
-                            &Rate(coverage.runs, start.elapsed().as_secs_f64() * 1e3).to_string(),
-                        );
-                    }
-                    if too_slow {
-                        coverage.beyond_reference = Some(input.id);
-                    }
-                    if trial.result.verdict.is_failure() {
-                        failure = Some((input.id, trial));
-                    } else if too_slow && coverage.reference_reach() == 0 {
-                        let name = self.reference.map_or("", |reference| &reference.solution.name);
-                        bail!(
-                            "the reference {name} ran out of time or memory even at {}; mend it, or raise the limits with -t and -m\n{}",
-                            input.id,
-                            input.id.evidence(&input.text)
-                        );
-                    }
-                    Ok(if failure.is_some() || too_slow || is_late() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    })
-                },
-            )?;
-            if failure.is_some() || is_late() || Some(coverage.runs) == search.runs {
-                (coverage.elapsed, coverage.distinct) = (start.elapsed(), inputs.len());
-                coverage.seed_is_ignored =
-                    inputs.len() <= sizes.len() && sizes.len() < coverage.runs;
-                return Ok((coverage, failure));
+            while progress.run(&constants, checks, &extras, &mut has_new_build)?.is_continue() {}
+            anyhow::Ok(())
+        })?;
+        progress.tally.elapsed = progress.start.elapsed();
+        progress.tally.lacked_sanitizers = progress.early.is_some();
+        Ok((progress.tally, progress.finding))
+    }
+}
+
+impl<'a> Progress<'a> {
+    fn new(stress: &'a Stress<'a>, search: &'a Search) -> Self {
+        let planner: Box<dyn Planner> = match search.sizes {
+            Sizes::Fixed(size) => Box::new(Climber::new(*search, size)),
+            Sizes::Growing(limit) => {
+                let id = InputId { seed: search.seed, size: 1 };
+                let stored = stress.small_cases().take(16);
+                let stored = stored.map(|(name, text, _)| Input::named(name, id, text)).collect();
+                Box::new(Explorer::new(*search, limit, stored))
+            }
+        };
+        let (pending, tally, early, finding) = Default::default();
+        let start = Instant::now();
+        Self { stress, search, planner, pending, tally, early, finding, start, told: start }
+    }
+
+    fn runs_left(&self) -> usize {
+        self.search.runs.unwrap_or(usize::MAX).saturating_sub(self.tally.runs)
+    }
+
+    fn is_over(&self) -> bool {
+        self.finding.is_some() || self.search.budget.is_some_and(|it| self.start.elapsed() >= it)
+    }
+
+    fn deadline_for_builds(&self) -> Instant {
+        match self.search.budget {
+            Some(_) => self.start,
+            None => self.start + PATIENCE,
+        }
+    }
+
+    /// Runs batches until the search ends, or its programs must be started again: to take in a new
+    /// build, or to drop the runs under way when the reference has given up.
+    fn run(
+        &mut self,
+        constants: &Constants,
+        checks: Option<&SelfChecks<'_>>,
+        extras: &Extras<'_>,
+        has_new_build: &mut dyn FnMut(&Self) -> bool,
+    ) -> Result<ControlFlow<()>> {
+        let (stress, (engine, cancel)) = (self.stress, self.stress.engine.silent().cancellable());
+        let programs = StressPrograms::build(&engine, stress)?;
+        let checked = extras.checked.get().and_then(|task| Programs::build(&engine, task).ok());
+        let probed = extras.probed.get();
+        let probed = probed.and_then(|it| Some((it, Programs::build(&engine, it.task()).ok()?)));
+        let spec = programs.generator.validators.spec.as_ref();
+        let means = Means {
+            spec: spec.filter(|_| stress.sources.generator.is_none()),
+            constants,
+            reach: self.tally.reference_reach(),
+            has_probes: probed.is_some(),
+        };
+        let early = self.early.take_if(|_| checked.is_some());
+        self.pending.extend(early.into_iter().flatten().map(Job::Again));
+        loop {
+            if self.pending.is_empty() {
+                if self.tally.runs > 0 && has_new_build(self) {
+                    return Ok(Continue(()));
+                } else if self.runs_left() > 0 {
+                    self.pending = self.planner.next_batch(means).into();
+                    self.pending.truncate(self.runs_left());
+                }
+            }
+            let jobs = Vec::from(std::mem::take(&mut self.pending));
+            let worker = || {
+                let (jobs, worker) = (&jobs, programs.worker());
+                let checker = checks.map(|checks| checks.worker(checked.as_ref()));
+                let probes =
+                    probed.as_ref().map(|(probed, programs)| (*probed, Worker::new(programs)));
+                let mut searcher = Searcher { stress, means, worker, checker, probes };
+                move |index: usize| searcher.attempt(&jobs[index])
+            };
+            let mut done = 0;
+            in_order(engine.jobs, jobs.len(), &cancel, worker, |attempt| {
+                done += 1;
+                self.take(attempt, matches!(jobs[done - 1], Job::Again(_)))?;
+                let stops = self.is_over() || self.tally.reference_reach() != means.reach;
+                Ok(if stops { Break(()) } else { Continue(()) })
+            })?;
+            if jobs.is_empty() || self.is_over() {
+                return Ok(Break(()));
+            } else if cancel.is_cancelled() {
+                self.pending.extend(jobs.into_iter().skip(done));
+                return Ok(Continue(()));
             }
         }
     }
 
-    /// One run, and whether it was too much for the reference.
-    fn attempt(
-        &self,
-        worker: &mut StressWorker<'_>,
-        id: InputId,
-        reach: u64,
-    ) -> Result<(Input, Trial, bool)> {
-        let input = worker.maker.make(id)?;
-        let reply =
-            if id.size <= reach { worker.ask_reference(&input.text, None)? } else { Reply::None };
-        if let (Reply::Failed(result), Some(reference)) = (&reply, self.reference) {
-            let remedy = if id.size > 8 {
-                "\nif it is meant for small inputs only, give a lower --size"
-            } else {
-                ""
-            };
-            bail!(
-                "the reference {} failed at {id}: {}\n{}{remedy}",
-                reference.solution.name,
-                result.explanation(),
-                id.evidence(&input.text)
-            );
+    fn take(&mut self, attempt: Attempt, is_counted: bool) -> Result<()> {
+        if self.told.elapsed() >= Duration::from_millis(100) {
+            self.told = Instant::now();
+            let rate = Rate(self.tally.runs, self.start.elapsed().as_secs_f64() * 1e3);
+            self.stress.engine.events.progress(&rate.to_string());
         }
-        let trial = worker.judge(&id.to_string(), input.text.clone(), reply.answer())?;
-        if trial.result.verdict == Verdict::JudgeError {
-            bail!(
-                "the checker or interactor broke at {id}: {}\n{}",
-                trial.result.explanation(),
-                id.evidence(&input.text)
-            );
+        match attempt {
+            Attempt::Nothing => {}
+            Attempt::Skipped { input, too_slow } => {
+                self.tally.skip(&input);
+                if too_slow && input.id.size > TINY {
+                    self.tally.beyond_reference = Some(input.id);
+                }
+            }
+            Attempt::Judged { input, trial, too_slow, hits } => {
+                if !is_counted {
+                    self.tally.add(&input, &trial.result);
+                }
+                if too_slow {
+                    self.tally.beyond_reference = Some(input.id);
+                }
+                if trial.result.verdict.is_failure() {
+                    self.finding = Some(Finding { input, trial: *trial });
+                } else if let Some(reference) = self.stress.reference
+                    && self.tally.reference_reach() == 0
+                {
+                    bail!(
+                        "the reference {} ran out of time or memory even at {}; mend it, or raise the limits with -t and -m\n{}",
+                        reference.solution.name,
+                        input.name(),
+                        input.evidence()
+                    );
+                } else {
+                    self.planner.learn(&input, trial.result.cpu_ms, &hits);
+                    let early = self.early.as_mut().filter(|it| it.len() < KEPT_FOR_SANITIZERS);
+                    early.into_iter().for_each(|early| early.push(input.clone()));
+                }
+            }
         }
-        Ok((input, trial, matches!(reply, Reply::TooSlow)))
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use super::validate::{Fault, Validation, Validators};
 use crate::engine::{Engine, Executable, Session};
 use crate::model::text::{excerpt, visible};
 use crate::model::{Case, CaseRules, Data, InputSources, OrUsage, Problem, usage};
-use crate::spec::LARGEST;
+use crate::spec::{LARGEST, Spec};
 
 /// What a generator gets for "as large as you can": more than most limits, and within 32 bits.
 const LARGEST_FOR_PROGRAMS: u64 = 1_000_000;
@@ -43,14 +43,6 @@ impl InputId {
         };
         Self { seed: self.seed.wrapping_add(draws.wrapping_mul(0x9e37_79b9_7f4a_7c15)), size }
     }
-
-    /// Tells the user how to see an input that broke a program, and shows its start.
-    pub fn evidence(&self, input: &[u8]) -> String {
-        let size =
-            if self.size == LARGEST { "--max".into() } else { format!("--size {}", self.size) };
-        let start = excerpt(&visible(&input[..input.len().min(4096)]), 6, 0, 100);
-        format!("the input, from `judge gen` with `--seed {} {size}`:\n{start}", self.seed)
-    }
 }
 
 #[derive(Clone)]
@@ -59,6 +51,29 @@ pub struct Input {
     pub text: Arc<[u8]>,
     /// What a spec put into it.
     pub shapes: Vec<String>,
+    /// Only an input that `judge gen` does not make has one.
+    pub own_name: Option<String>,
+}
+
+impl Input {
+    pub fn named(name: String, id: InputId, text: impl Into<Arc<[u8]>>) -> Self {
+        Self { id, text: text.into(), shapes: Vec::new(), own_name: Some(name) }
+    }
+
+    pub fn name(&self) -> String {
+        self.own_name.clone().unwrap_or_else(|| self.id.to_string())
+    }
+
+    /// Shows the start of an input that broke a program, and tells the user how to see all of it.
+    pub fn evidence(&self) -> String {
+        let start = excerpt(&visible(&self.text[..self.text.len().min(4096)]), 6, 0, 100);
+        let InputId { seed, size } = self.id;
+        let size = if size == LARGEST { "--max".into() } else { format!("--size {size}") };
+        match self.own_name {
+            Some(_) => format!("the input:\n{start}"),
+            None => format!("the input, from `judge gen` with `--seed {seed} {size}`:\n{start}"),
+        }
+    }
 }
 
 /// The file that makes the inputs.
@@ -110,7 +125,11 @@ pub struct InputMaker<'a> {
     pub validation: Validation<'a>,
 }
 
-impl InputMaker<'_> {
+impl<'a> InputMaker<'a> {
+    pub fn spec(&self) -> Option<&'a Spec> {
+        self.generator.validators.spec.as_ref()
+    }
+
     /// The one way from texts to a case, so that none loses the problem's rules.
     pub fn case(&self, name: &str, input: &Arc<[u8]>, answer: &Option<Arc<[u8]>>) -> Case {
         let (input, answer) = (Data::Bytes(input.clone()), answer.clone().map(Data::Bytes));
@@ -132,7 +151,7 @@ impl InputMaker<'_> {
                 ),
                 Some(Fault { validator, reason, .. }) => bail!(
                     "the validator {validator} rejects what the generator {name} made at {id}: {reason}\n{}",
-                    id.evidence(&input.text)
+                    Input { id, ..input }.evidence()
                 ),
             }
         }
@@ -146,7 +165,7 @@ impl InputMaker<'_> {
             }
             (None, None) => unreachable!("`generator_name` has refused a problem with neither"),
         };
-        let input = Input { id, text: text.into(), shapes };
+        let input = Input { id, text: text.into(), shapes, own_name: None };
         let case = self.case("", &input.text, &None);
         let check =
             if self.session.is_some() { Validation::check } else { Validation::ask_programs };

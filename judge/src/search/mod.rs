@@ -1,18 +1,24 @@
 //! Makes inputs, checks that they are valid, and finds the smallest that breaks a solution.
 
+mod attempt;
+mod background;
 pub mod code;
+mod extras;
 mod find;
 mod inputs;
 pub mod locate;
+mod plan;
 pub mod probe;
+mod self_check;
 mod shrink;
 mod stress;
+mod tally;
 mod text;
 mod trial;
 mod validate;
 
-pub use find::{Search, Sizes};
 pub use inputs::{Generator, InputId};
+pub use plan::{Search, Sizes, Unaided};
 pub use stress::StressOutcome;
 pub use trial::Stress;
 pub use validate::{invalid_inputs, read_spec, read_text};

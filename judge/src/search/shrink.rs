@@ -8,10 +8,11 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::inputs::InputId;
+use super::self_check::SelfChecker;
 use super::text::{self, tokens};
 use super::trial::{Reply, Stress, StressPrograms, StressWorker, Trial};
 use crate::model::text::count;
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, SelfCheck, Verdict};
 use crate::spec::reduce::Oracle;
 
 /// How many other inputs of each smaller size are tried.
@@ -22,6 +23,8 @@ pub struct Shrinker<'a> {
     stress: &'a Stress<'a>,
     programs: &'a StressPrograms<'a>,
     worker: StressWorker<'a>,
+    /// What found the first failure, if its run did not show it.
+    check: Option<(SelfCheck, SelfChecker<'a>)>,
     first: CaseResult,
     smallest: Trial,
     deadline: Instant,
@@ -32,11 +35,17 @@ pub struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(stress: &'a Stress<'a>, programs: &'a StressPrograms<'a>, failure: Trial) -> Self {
+    pub fn new(
+        stress: &'a Stress<'a>,
+        programs: &'a StressPrograms<'a>,
+        checker: Option<SelfChecker<'a>>,
+        failure: Trial,
+    ) -> Self {
         Self {
             stress,
             programs,
             worker: programs.worker(),
+            check: failure.check.zip(checker),
             first: failure.result.clone(),
             beyond_reference: if failure.answer.is_none() {
                 failure.input.len()
@@ -161,8 +170,11 @@ impl<'a> Shrinker<'a> {
     fn is_like_first(&self, result: &CaseResult) -> bool {
         // Shrunk to the very edge of the time limit, an input would fail only now and then.
         let clearly_slow = 1.15 * self.stress.task.setup.limits.time_ms();
+        let line = |it: &CaseResult| Some(it.evidence.as_ref()?.crash.as_ref()?.line);
         result.verdict == self.first.verdict
             && match result.verdict {
+                // A sanitizer's message holds the values.
+                Verdict::RuntimeError if self.check.is_some() => line(result) == line(&self.first),
                 Verdict::RuntimeError => result.message == self.first.message,
                 Verdict::TimeLimit => {
                     result.cpu_ms >= clearly_slow || self.first.cpu_ms < clearly_slow
@@ -174,6 +186,14 @@ impl<'a> Shrinker<'a> {
     /// The failure on a valid candidate, if it is like the first.
     fn judge(&mut self, input: Arc<[u8]>) -> Result<Option<Trial>> {
         let name = self.first.name.clone();
+        if let Some((check, checker)) = &mut self.check {
+            let (check, plain) = (*check, self.worker.judge(&name, input, None)?);
+            if plain.result.verdict.is_failure() {
+                return Ok(None);
+            }
+            let trial = checker.examine(&mut self.worker, &plain, check, false)?;
+            return Ok(trial.filter(|it| it.check == Some(check) && self.is_like_first(&it.result)));
+        }
         let needs_answer = self.first.verdict.is_wrong_output();
         let unchecked = if needs_answer {
             None
@@ -188,6 +208,7 @@ impl<'a> Shrinker<'a> {
         match reply {
             // An input that breaks the reference too may break a rule that nobody wrote down.
             Reply::Failed(_) => return Ok(None),
+            Reply::TooSlow if self.stress.sources.inferred.is_some() => return Ok(None),
             Reply::TooSlow => self.beyond_reference = input.len(),
             Reply::Answer(_) | Reply::None => {}
         }

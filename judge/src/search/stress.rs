@@ -4,15 +4,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::find::{Coverage, Search, Worst};
+use super::find::Finding;
 use super::inputs::{InputId, generator_name};
+use super::plan::{Search, Sizes};
+use super::self_check::{SelfChecker, SelfChecks};
 use super::shrink::Shrinker;
+use super::tally::{Tally, Worst};
 use super::text::tokens;
 use super::trial::{Reply, Stress, StressPrograms, Trial};
 use super::validate::{MAX_INPUT, read_text};
-use crate::engine::Task;
+use crate::engine::{Programs, Task};
 use crate::model::text::{count, size, visible};
-use crate::model::{Case, Counterexample, Data, Judgement, Peak, StressResult, Verdict, usage};
+use crate::model::{
+    Case, Counterexample, Data, Judgement, Peak, SelfCheck, StressResult, Verdict, usage,
+};
 use crate::spec::LARGEST;
 
 /// A longer text is left out of the result.
@@ -29,14 +34,35 @@ pub struct StressOutcome {
 impl Stress<'_> {
     pub fn search(&self, search: &Search) -> Result<StressOutcome> {
         let generator = generator_name(&self.task.problem, self.sources)?;
-        let (coverage, failure) = self.first_failure(search)?;
-        if failure.is_none() {
-            self.warn_of_gaps(&coverage, &generator);
+        let programs = StressPrograms::build(self.engine, self)?;
+        let checks = search.unaided.map(|_| SelfChecks::new(self)).transpose()?;
+        let (mut tally, finding) = self.first_failure(search, checks.as_ref())?;
+        if let Sizes::Fixed(size) = search.sizes {
+            tally.largest_size = size;
         }
-        let shrink = |(id, trial)| {
-            self.shrink(&StressPrograms::build(&self.engine.silent(), self)?, trial, Some(id))
+        if finding.is_none() {
+            self.warn_of_gaps(&tally, &generator);
+            checks
+                .iter()
+                .filter_map(|it| it.doubt.get())
+                .for_each(|it| self.engine.events.warn(it));
+        }
+        let shrink = |Finding { input, trial }| {
+            let needs_build =
+                matches!(trial.check, Some(SelfCheck::Sanitizers | SelfCheck::Builds));
+            let (engine, task) =
+                (self.engine.silent(), self.task.checked().filter(|_| needs_build));
+            let checked = task.as_ref().map(|task| Programs::build(&engine, task)).transpose()?;
+            let checker = checks.as_ref().map(|checks| checks.worker(checked.as_ref()));
+            let (trial, found) = self.shrink(&programs, checker, trial, Some(input.id))?;
+            anyhow::Ok(match input.own_name {
+                Some(_) => (trial, Counterexample { seed: None, size: None, ..found }),
+                None => (trial, found),
+            })
         };
-        Ok(self.outcome(coverage, Some(generator), failure.map(shrink).transpose()?))
+        let found = finding.map(shrink).transpose()?;
+        tally.self_checks = checks.iter().flat_map(SelfChecks::applied).collect();
+        Ok(self.outcome(tally, Some(generator), found))
     }
 
     /// Judges a stored case, and shrinks it if it fails.
@@ -69,27 +95,24 @@ impl Stress<'_> {
         if verdict == Verdict::JudgeError {
             bail!("the checker or interactor broke on {name}: {}", trial.result.explanation());
         }
-        let checked = usize::from(verdict != Verdict::Ran);
-        let found =
-            verdict.is_failure().then(|| self.shrink(&programs, trial, None)).transpose()?;
-        Ok(self.outcome(
-            Coverage { runs: 1, distinct: 1, checked, ..Coverage::default() },
-            None,
-            found,
-        ))
+        let mut tally = Tally::default();
+        tally.count(&trial.input, verdict);
+        let found = verdict.is_failure().then(|| self.shrink(&programs, None, trial, None));
+        Ok(self.outcome(tally, None, found.transpose()?))
     }
 
     /// The smallest failure keeps the name of the first, which `id` makes unless it was stored.
     fn shrink(
         &self,
         programs: &StressPrograms<'_>,
+        checker: Option<SelfChecker<'_>>,
         first: Trial,
         id: Option<InputId>,
     ) -> Result<(Trial, Counterexample)> {
         let first_input = first.input.clone();
         let (trial, was_cut_short) = match self.shrink_budget.is_zero() {
             true => (first, false),
-            false => Shrinker::new(self, programs, first).run(id)?,
+            false => Shrinker::new(self, programs, checker, first).run(id)?,
         };
         let (before, after) = (tokens(&first_input), tokens(&trial.input));
         let mut note = match count(after, "token") {
@@ -120,6 +143,7 @@ impl Stress<'_> {
         let found = Counterexample {
             seed: id.map(|id| id.seed),
             size: id.map(|id| id.size).filter(|&size| size != LARGEST),
+            self_check: trial.check,
             tokens_before: before,
             tokens: after,
             input_start: input
@@ -136,10 +160,10 @@ impl Stress<'_> {
     }
 
     /// Why "nothing found" means less than it seems to.
-    fn warn_of_gaps(&self, coverage: &Coverage, generator: &str) {
-        let Coverage { runs, distinct, checked, .. } = *coverage;
+    fn warn_of_gaps(&self, tally: &Tally, generator: &str) {
+        let (&Tally { runs, checked, skipped, .. }, distinct) = (tally, tally.distinct());
         if self.sources.generator.is_some() && 2 * distinct <= runs {
-            let cause = if coverage.seed_is_ignored {
+            let cause = if tally.is_seed_ignored() {
                 "; it seems to ignore its first argument, the seed"
             } else {
                 ""
@@ -149,25 +173,35 @@ impl Stress<'_> {
                 "the generator {generator} repeats itself: {distinct} in {runs}{cause}"
             ));
         }
-        if let (Some(id), Some(Task { solution, .. })) = (coverage.beyond_reference, self.reference)
-        {
+        if let (Some(id), Some(Task { solution, .. })) = (tally.beyond_reference, self.reference) {
             self.engine.events.warn(&format!(
                 "the reference {} ran out of time or memory at {id}, so {} above size {} could only find crashes and exceeded limits",
                 solution.name,
-                count(runs - checked, "run"),
-                coverage.reference_reach()
+                count(runs - checked - skipped, "run"),
+                tally.reference_reach()
             ));
+        }
+        if let (1.., Some(Task { solution, .. })) = (skipped, self.reference) {
+            self.engine.events.warn(&format!(
+                "the reference {} failed on {}, left out because the inferred spec may allow too much",
+                solution.name,
+                count(skipped, "input")
+            ));
+        }
+        if tally.lacked_sanitizers {
+            let why = "the build with sanitizers failed or was not ready in time";
+            self.engine.events.warn(&format!("{why}, so undefined behaviour could go unnoticed"));
         }
     }
 
     fn outcome(
         &self,
-        coverage: Coverage,
+        tally: Tally,
         generator: Option<String>,
         found: Option<(Trial, Counterexample)>,
     ) -> StressOutcome {
-        let Coverage { runs, distinct, checked, largest_size, elapsed, slowest, hungriest, .. } =
-            coverage;
+        let distinct = tally.distinct();
+        let Tally { runs, checked, largest_size, elapsed, slowest, hungriest, .. } = tally;
         let (trial, found) = found.unzip();
         let worst = slowest.zip(hungriest).map(<[Worst; 2]>::from);
         let (mut cases, texts) = match (trial, &worst) {
@@ -201,6 +235,8 @@ impl Stress<'_> {
             checked,
             search_ms: elapsed.as_micros() as f64 / 1e3,
             largest_size,
+            reached_bounds: tally.reached_bounds,
+            self_checks: tally.self_checks,
             generator,
             reference: self.reference.map(|reference| reference.solution.name.clone()),
             peaks: worst.map(|worst| worst.map(peak)),

@@ -6,10 +6,11 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::inputs::{Generator, InputMaker};
+use super::validate::read_text;
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker, side_by_side};
 use crate::model::text::excerpt;
-use crate::model::{CaseResult, CaseRules, InputSources, Verdict};
+use crate::model::{CaseResult, CaseRules, InputSources, SelfCheck, Verdict};
 
 pub struct Stress<'a> {
     pub engine: &'a Engine,
@@ -22,13 +23,28 @@ pub struct Stress<'a> {
     pub shrink_budget: Duration,
 }
 
+/// The name, the input and the answer.
+type StoredCase = (String, Arc<[u8]>, Option<Arc<[u8]>>);
+
+impl Stress<'_> {
+    /// The stored cases that are as short as samples are.
+    pub(super) fn small_cases(&self) -> impl Iterator<Item = StoredCase> {
+        let read = |data| read_text(data, 16 * 1024).ok().flatten().map(Arc::from);
+        self.task.setup.cases.iter().take(100).filter_map(move |case| {
+            Some((case.name.clone(), read(&case.input)?, case.answer.as_ref().and_then(read)))
+        })
+    }
+}
+
 /// The solution on one input.
 pub struct Trial {
     pub result: CaseResult,
     pub input: Arc<[u8]>,
     pub answer: Option<Arc<[u8]>>,
-    /// Kept only if it failed.
+    /// Not kept if it agrees with an answer.
     pub output: Vec<u8>,
+    /// What found the failure, if the run itself did not show it.
+    pub check: Option<SelfCheck>,
 }
 
 /// They are of no use once their engine is cancelled, but the next are made from the cache.
@@ -85,6 +101,10 @@ pub enum Reply {
 }
 
 impl Reply {
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::TooSlow | Self::Failed(_))
+    }
+
     pub fn answer(&self) -> Option<Arc<[u8]>> {
         if let Self::Answer(answer) = self { Some(answer.clone()) } else { None }
     }
@@ -115,8 +135,8 @@ impl StressWorker<'_> {
         answer: Option<Arc<[u8]>>,
     ) -> Result<Trial> {
         let (result, run) = self.solution.judge(&self.maker.case(name, &input, &answer))?;
-        let output =
-            if result.verdict.is_failure() { run.output.head(u64::MAX)? } else { Vec::new() };
-        Ok(Trial { result, input, answer, output })
+        let is_kept = result.verdict.is_failure() || answer.is_none();
+        let output = if is_kept { run.output.head(u64::MAX)? } else { Vec::new() };
+        Ok(Trial { result, input, answer, output, check: None })
     }
 }

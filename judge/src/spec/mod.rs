@@ -1,7 +1,8 @@
 //! `input.spec`: a few lines that describe an input, and so check, generate and shrink it.
 //!
 //! `lex` and `parse` make a `syntax` tree, and `forecast` refuses an impossible one. `walk` takes
-//! its steps with values from one of three sources: `read`, `generate`, or `replay` for `shrink`.
+//! its steps with values from one of three sources: `read`, `generate`, or `replay` for `shrink`
+//! and `vary`.
 
 mod collection;
 mod expr;
@@ -18,13 +19,16 @@ mod shrink;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod vary;
 mod walk;
 
 use anyhow::{Result, anyhow};
 
+use generate::Style;
 pub use generate::{Generated, LARGEST};
 use reduce::Oracle;
 use syntax::{Error, Place, Syntax};
+pub use vary::{Constants, ENEMIES, Enemy, Varied};
 use walk::Violation;
 
 pub struct Spec {
@@ -65,19 +69,51 @@ impl Spec {
 
     /// The line at which each test starts, if `input` is a repeat of tests after at most their number.
     pub fn test_starts(&self, input: &[u8]) -> Option<Vec<usize>> {
+        Some(self.test_bounds(input)?.split_last()?.1.to_vec())
+    }
+
+    /// Those lines, and then the line that follows the last test.
+    pub fn test_bounds(&self, input: &[u8]) -> Option<Vec<usize>> {
         let entries = read::read(&self.syntax, input).ok()?.entries;
         let rounds = entries.iter().take(2).find_map(|entry| match entry {
             read::Entry::Rounds(rounds) => Some(rounds),
             _ => None,
         })?;
         let is_all = rounds.starts.last() == Some(&entries.len()) && rounds.edges.is_empty();
-        Some(rounds.lines.split_last()?.1.to_vec()).filter(|tests| is_all && tests.len() > 1)
+        Some(rounds.lines.clone()).filter(|bounds| is_all && bounds.len() > 2)
+    }
+
+    pub fn first_name(&self) -> Option<&str> {
+        self.syntax.fields.first().map(|field| &*field.name)
     }
 
     /// An input whose counts are at most about `size`. The same arguments give the same input.
     pub fn generate(&self, seed: u64, size: u64) -> Result<Generated> {
-        generate::generate(&self.syntax, seed, size)
+        generate::generate(&self.syntax, seed, size, Style::Shaped)
             .map_err(|error| point_at(&self.name, &self.source, error))
+    }
+
+    /// One test with evenly drawn values, and several times as many queries or edges as there are
+    /// things for them to name.
+    pub fn generate_dense(&self, seed: u64, size: u64) -> Option<Vec<u8>> {
+        Some(generate::generate(&self.syntax, seed, size, Style::Dense).ok()?.input)
+    }
+
+    /// An input that is a few changes away from `input`. The same arguments give the same one.
+    pub fn vary(&self, input: &[u8], seed: u64, constants: &Constants) -> Option<Varied> {
+        vary::vary(&self.syntax, input, seed, constants)
+    }
+
+    /// One of the largest inputs, built by `enemy`, and its name. `None` if no field is long and wide enough.
+    pub fn generate_hostile(
+        &self,
+        seed: u64,
+        size: u64,
+        enemy: &Enemy,
+    ) -> Option<(Vec<u8>, String)> {
+        let (input, fields) =
+            vary::hostile(&self.syntax, &self.generate_dense(seed, size)?, enemy)?;
+        Some((input, format!("{} {}", fields.join(" and "), enemy.name)))
     }
 
     /// The smallest input that can be made from `input`, meets the spec, and fails for `oracle`.

@@ -2,7 +2,7 @@
 //!
 //! An edit only lowers one count and says where. Whatever the walk then asks less of loses its
 //! values there: arrays, rounds, rows, columns and vertices alike. Nothing here needs to know
-//! which of them the count describes.
+//! which of them the count describes. A count that was raised works the other way round.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -18,6 +18,8 @@ pub struct Edit {
     /// New values for some entries.
     pub values: HashMap<usize, Vec<i64>>,
     pub cut: Option<Cut>,
+    /// Whether what the walk asks more of is repeated, until there is enough.
+    pub grows: bool,
 }
 
 #[derive(Clone)]
@@ -43,6 +45,7 @@ pub fn replay(syntax: &Syntax, entries: &[Entry], mut edit: Edit) -> Option<Vec<
             frames: Vec::new(),
             may_correct,
             correction: None,
+            room: MOST_GROWTH,
         };
         let mut walk = Walk::new(syntax, source);
         if walk.run().is_ok() {
@@ -70,7 +73,11 @@ struct Replay<'a> {
     frames: Vec<Frame>,
     may_correct: bool,
     correction: Option<(usize, i64)>,
+    /// How many more values and rounds a growing input may take.
+    room: usize,
 }
+
+const MOST_GROWTH: usize = 500_000;
 
 /// The walk only learns that this edit leads nowhere.
 const DEAD_END: String = String::new();
@@ -79,6 +86,14 @@ impl<'a> Replay<'a> {
     fn take(&mut self) -> (usize, &'a Entry) {
         self.next += 1;
         (self.next - 1, &self.entries[self.next - 1])
+    }
+
+    /// Spends the room for growth. Once something has grown, all that it repeats counts too.
+    fn grow(&mut self, old: usize, new: usize) -> Result<(), String> {
+        if self.edit.grows && (new > old || self.room < MOST_GROWTH) {
+            self.room = self.room.checked_sub(new).ok_or(DEAD_END)?;
+        }
+        Ok(())
     }
 
     /// How many of `old` things stay, when `allowed` may.
@@ -175,6 +190,11 @@ impl Source for Replay<'_> {
                 values.push(if stands_once { value } else { range.nearest(moved) as i64 });
             }
         }
+        self.grow(values.len(), rows * width)?;
+        if self.edit.grows && (1..rows * width).contains(&values.len()) {
+            let kept = values.chunks(old_width.min(width)).cycle().take(rows);
+            values = kept.flat_map(|row| row.iter().cycle().take(width)).copied().collect();
+        }
         values.resize(rows * width, range.nearest(0) as i64);
         field.arrange(&mut values, range, |index| index as u64);
         self.latest[field.id] = (entry, values.first().copied().unwrap_or(0));
@@ -204,8 +224,19 @@ impl Source for Replay<'_> {
             }
         }
         let rounds = self.new_count(entry, starts.len(), count)?;
+        self.grow(starts.len(), rounds)?;
         if rounds > starts.len() {
-            return Err(DEAD_END);
+            if !self.edit.grows || starts.is_empty() {
+                return Err(DEAD_END);
+            }
+            starts = starts.iter().copied().cycle().take(rounds).collect();
+            if repeat.graph.is_some() {
+                // New vertices form a path. Further edges join the ends of two old ones.
+                let path = (old.vertices..vertices).map(|vertex| (vertex - 1, vertex));
+                let ends = edges.iter().cycle();
+                let mixed = ends.clone().zip(ends.skip(1)).map(|(one, other)| (one.0, other.1));
+                edges = edges.iter().copied().chain(path).chain(mixed).take(rounds).collect();
+            }
         }
         let gone = self.gone(starts.len(), rounds);
         if repeat.graph.is_some() {

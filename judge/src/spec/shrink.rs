@@ -108,7 +108,7 @@ impl<'a> Shrinker<'a> {
             Some((entry, values.iter().map(changed).collect()))
         };
         let values = (0..self.entries.len()).filter_map(changed).collect();
-        self.attempt(Edit { values, cut: None })
+        self.attempt(Edit { values, ..Edit::default() })
     }
 
     /// Changes that keep the order and the ties among values: for all fields at once, then for each.
@@ -161,7 +161,7 @@ impl<'a> Shrinker<'a> {
                         self.data(entry).map_or(Vec::new(), |(_, values)| values.to_vec());
                     let Some(value) = values.get_mut(index) else { return false };
                     *value = target;
-                    self.attempt(Edit { values: [(entry, values)].into(), cut: None })
+                    self.attempt(Edit { values: [(entry, values)].into(), ..Edit::default() })
                 });
             }
         }

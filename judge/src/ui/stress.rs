@@ -7,7 +7,9 @@ use super::details::{heading, warnings};
 use super::failure::{self, labelled};
 use super::report::Verbosity;
 use crate::model::text::{clip, excerpt, size, time, visible, visible_line};
-use crate::model::{CaseResult, Counterexample, Judgement, Peak, Rate, StressResult, Verdict};
+use crate::model::{
+    CaseResult, Counterexample, Judgement, Peak, Rate, SelfCheck, StressResult, Verdict,
+};
 
 /// The share of a limit that earns a warning.
 const CLOSE: f64 = 0.75;
@@ -106,12 +108,25 @@ fn summary(verdict: Verdict, stress: &StressResult) -> Option<String> {
         Rate(stress.runs, stress.search_ms),
         visible_line(format!("from {generator}{against}")).dimmed(),
     );
-    let sizes =
-        if is_max { String::new() } else { format!(", up to size {}", stress.largest_size) };
+    let sizes = match (is_max, stress.reached_bounds) {
+        (true, _) => String::new(),
+        (false, true) => ", up to the largest".to_owned(),
+        (false, false) => format!(", up to size {}", stress.largest_size),
+    };
+    let checks = Vec::from_iter(stress.self_checks.iter().map(|check| match check {
+        SelfCheck::Sanitizers => "with sanitizers",
+        SelfCheck::Builds => "without optimisation",
+        SelfCheck::Runs => "twice",
+        SelfCheck::Tests => "on a test alone",
+    }));
+    let checks = match checks.join(", ") {
+        ways if ways.is_empty() => ways,
+        ways => format!("\n  {}", format!("it also ran {ways}").dimmed()),
+    };
     Some(match is_found {
         true => format!("  {runs}   {setting}"),
         false => format!(
-            "  {} in {runs}, {} distinct{sizes}\n  {setting}",
+            "  {} in {runs}, {} distinct{sizes}\n  {setting}{checks}",
             "no failure".green().bold(),
             stress.distinct
         ),

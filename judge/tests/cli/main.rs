@@ -39,6 +39,7 @@ mod reports;
 mod running;
 mod scaffold;
 mod scoring;
+mod search;
 mod shipped;
 mod spec;
 mod specification;

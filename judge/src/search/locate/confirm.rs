@@ -8,8 +8,8 @@ use super::samples::Judged;
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, StopAfter, Task, Worker};
 use crate::model::{Confirmation, InputSources, Verdict};
-use crate::search::find::{Search, Sizes};
 use crate::search::inputs::InputId;
+use crate::search::plan::{Search, Sizes};
 use crate::search::probe::SolutionCopy;
 use crate::search::trial::{Stress, StressPrograms};
 
@@ -78,7 +78,13 @@ pub fn confirm(
     let mut passes = !judgement.verdict.is_failure();
     if let Some(inputs) = inputs.filter(|_| passes) {
         let (runs, budget) = (Some(STRESS_RUNS), Some(STRESS_TIME));
-        let search = Search { seed: STRESS_SEED, sizes: Sizes::Growing(STRESS_SIZE), runs, budget };
+        let search = Search {
+            seed: STRESS_SEED,
+            sizes: Sizes::Growing(STRESS_SIZE),
+            runs,
+            budget,
+            unaided: None,
+        };
         let outcome = inputs.stress(engine, &copy.task, Duration::ZERO).search(&search)?;
         confirmation.stress_runs = outcome.judgement.stress.as_ref().map_or(0, |it| it.checked);
         passes = !outcome.judgement.verdict.is_failure();

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::density::{Style, Use};
 use super::shape::{Position, Shape, near_zero};
 use crate::spec::expr::Interval;
 use crate::spec::forecast::{Forecast, search};
@@ -11,6 +12,19 @@ use crate::spec::walk::{Request, State};
 
 /// The size at which every count is as high as the spec allows.
 pub const LARGEST: u64 = u64::MAX;
+
+/// From this size on, values use their whole range.
+const FREE_VALUES: u64 = 14;
+
+fn reach_of_values(size: u64) -> i128 {
+    (1 << (size * size / 3)) + i128::from(size)
+}
+
+/// The smallest size at which the field can get this value.
+pub fn size_for_value(field: &Field, range: Interval, value: i64) -> u64 {
+    let distance = (i128::from(value) - range.nearest(0)).abs() / 10_i128.pow(field.decimals());
+    (1..FREE_VALUES).find(|&size| distance <= reach_of_values(size)).unwrap_or(FREE_VALUES)
+}
 
 /// A repeat that is under way.
 pub struct Frame {
@@ -24,6 +38,7 @@ pub struct Frame {
 
 pub struct Generator<'a> {
     pub syntax: &'a Syntax,
+    pub style: Style,
     /// Decides the shapes, where `rng` decides the values.
     deck: u64,
     pub rng: Rng,
@@ -42,10 +57,18 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(syntax: &'a Syntax, seed: u64, size: u64, cap: u64, attempt: u64) -> Self {
+    pub fn new(
+        syntax: &'a Syntax,
+        seed: u64,
+        size: u64,
+        cap: u64,
+        attempt: u64,
+        style: Style,
+    ) -> Self {
         let deck = seed.wrapping_add(attempt << 32);
         Self {
             syntax,
+            style,
             deck,
             rng: Rng::with_seed(deck).fork(),
             size,
@@ -75,7 +98,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn shape(&mut self, field: &Field, cards: &[Shape]) -> Shape {
-        if self.plain || self.retrying {
+        if self.plain || self.retrying || self.style == Style::Dense {
             return Shape::Random;
         }
         let shape = self.shapes[field.id].unwrap_or_else(|| self.deal(field.id, cards));
@@ -90,9 +113,12 @@ impl<'a> Generator<'a> {
     pub fn window(&self, field: &Field, range: Interval, count: usize) -> Interval {
         let reach = match self.size {
             _ if self.plain || self.retrying => return range,
+            // Values tie about as often as indices do.
+            ..1000 if self.style == Style::Dense && self.deck.is_multiple_of(2) => self.size.into(),
+            _ if self.style == Style::Dense => return range,
             // In one input of five, all fields share a few values, so that they meet each other.
             ..1000 if self.deck.is_multiple_of(5) => 1 + i128::from(self.deck / 5 % 3),
-            ..14 => (1 << (self.size * self.size / 3)) + i128::from(self.size),
+            ..FREE_VALUES => reach_of_values(self.size),
             _ => return range,
         };
         let reach = if field.distinct { reach.max(2 * count as i128) } else { reach };
@@ -138,6 +164,12 @@ impl<'a> Generator<'a> {
         let root = low + (high - low).isqrt();
         let count = match role {
             _ if self.retrying => self.rng.i128(low..=high),
+            _ if self.style == Style::Dense => match Use::of(self.syntax, key, role) {
+                Use::Tests => low,
+                _ if self.size == LARGEST => high,
+                Use::Things => low.max(high.min(size / self.deal(key, &[1, 2, 3, 4, 6]))),
+                Use::Other => high,
+            },
             Role::TestCount if self.size == LARGEST => {
                 self.deal(key, &[low, low, low, low, low, root, high])
             }

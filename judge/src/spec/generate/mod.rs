@@ -4,6 +4,7 @@
 //! only where the forecast sees no obstacle; what the forecast misses costs another attempt.
 
 mod choose;
+mod density;
 mod series;
 mod shape;
 mod skeleton;
@@ -13,9 +14,10 @@ use super::forecast::{Forecast, capacity};
 use super::read;
 use super::syntax::{Error, Graph, Kind, Repeat, Role, Syntax};
 use super::walk::{MAX_VALUES, Request, Size, Source, State, Walk};
-pub use choose::LARGEST;
 use choose::{Frame, Generator};
-use shape::Position;
+pub use choose::{LARGEST, size_for_value};
+pub use density::Style;
+pub use shape::{Position, Shape};
 use skeleton::Skeleton;
 
 const ATTEMPTS: u64 = 40;
@@ -27,10 +29,15 @@ pub struct Generated {
     pub shapes: Vec<String>,
 }
 
-pub fn generate(syntax: &Syntax, seed: u64, mut size: u64) -> Result<Generated, Error> {
+pub fn generate(
+    syntax: &Syntax,
+    seed: u64,
+    mut size: u64,
+    style: Style,
+) -> Result<Generated, Error> {
     let (mut attempt, mut work, mut cap) = (0, 0, u64::MAX);
     loop {
-        let mut walk = Walk::new(syntax, Generator::new(syntax, seed, size, cap, attempt));
+        let mut walk = Walk::new(syntax, Generator::new(syntax, seed, size, cap, attempt, style));
         let mut outcome = walk.run();
         if syntax.has_open_counts {
             // A round can look like the line that ends its repeat.
@@ -86,7 +93,9 @@ impl Source for Generator<'_> {
     /// The kinds are mixed evenly, or one dominates, or they come in phases.
     fn kind(&mut self, kinds: &[Kind], state: &mut State) -> Result<usize, String> {
         let wish = match self.frames.last().map(|frame| frame.position).filter(|_| !self.retrying) {
-            Some(Position { salt, .. }) if salt % 4 == 0 && self.rng.u8(..10) > 0 => {
+            Some(Position { salt, .. })
+                if salt % 4 == 0 && self.style == Style::Shaped && self.rng.u8(..10) > 0 =>
+            {
                 salt as usize / 4
             }
             Some(Position { salt, index, len }) if salt % 4 == 1 => {

@@ -1,0 +1,111 @@
+//! One run of a search: make the input, ask the reference, judge the solution, look closer.
+
+use anyhow::{Result, bail};
+
+use super::inputs::Input;
+use super::plan::{Job, Means};
+use super::probe::{Hits, Probed};
+use super::self_check::SelfChecker;
+use super::trial::{Reply, Stress, StressWorker, Trial};
+use crate::engine::Worker;
+use crate::model::{SelfCheck, Verdict};
+
+/// A longer input is never varied, and is not worth running again or taking apart.
+const SHORT: usize = 4096;
+/// Ends a run with probes, which are slow, after about a second.
+const MOST_STEPS: u32 = 1 << 28;
+
+pub enum Attempt {
+    /// There was no input, or it has been counted before and passes again.
+    Nothing,
+    /// The reference failed on it, so it may be invalid.
+    Skipped {
+        input: Input,
+        too_slow: bool,
+    },
+    Judged {
+        input: Input,
+        trial: Box<Trial>,
+        too_slow: bool,
+        hits: Hits,
+    },
+}
+
+/// One thread's processes.
+pub struct Searcher<'a> {
+    pub stress: &'a Stress<'a>,
+    pub means: Means<'a>,
+    pub worker: StressWorker<'a>,
+    pub checker: Option<SelfChecker<'a>>,
+    pub probes: Option<(&'a Probed<'a>, Worker<'a>)>,
+}
+
+impl Searcher<'_> {
+    pub fn attempt(&mut self, job: &Job) -> Result<Attempt> {
+        let Some(input) = job.input(&mut self.worker.maker, self.means)? else {
+            return Ok(Attempt::Nothing);
+        };
+        let (name, is_inferred) = (input.name(), self.stress.sources.inferred.is_some());
+        let is_in_reach = input.id.size <= self.means.reach;
+        let reply =
+            if is_in_reach { self.worker.ask_reference(&input.text, None)? } else { Reply::None };
+        let too_slow = matches!(reply, Reply::TooSlow);
+        if is_inferred && reply.is_failure() {
+            return Ok(Attempt::Skipped { input, too_slow });
+        } else if let (Reply::Failed(result), Some(reference)) = (&reply, self.stress.reference) {
+            let remedy = if input.id.size > 8 {
+                "\nif it is meant for small inputs only, give a lower --size"
+            } else {
+                ""
+            };
+            let (reference, why) = (&reference.solution.name, result.explanation());
+            bail!(
+                "the reference {reference} failed at {name}: {why}\n{}{remedy}",
+                input.evidence()
+            );
+        }
+        let mut trial = self.worker.judge(&name, input.text.clone(), reply.answer())?;
+        if trial.result.verdict == Verdict::JudgeError {
+            let why = trial.result.explanation();
+            bail!("the checker or interactor broke at {name}: {why}\n{}", input.evidence());
+        } else if !trial.result.verdict.is_failure() {
+            trial = self.check_itself(&input, &trial)?.unwrap_or(trial);
+        } else if is_inferred && !is_in_reach {
+            let reply = self.worker.ask_reference(&input.text, None)?;
+            if reply.is_failure() {
+                return Ok(Attempt::Skipped { input, too_slow: false });
+            }
+            trial.answer = reply.answer();
+        }
+        let hits = match (trial.result.verdict.is_failure(), job) {
+            (true, _) => Hits::new(),
+            (false, Job::Again(_)) => return Ok(Attempt::Nothing),
+            (false, _) => self.count_hits(&input)?,
+        };
+        Ok(Attempt::Judged { input, trial: trial.into(), too_slow, hits })
+    }
+
+    fn check_itself(&mut self, input: &Input, passed: &Trial) -> Result<Option<Trial>> {
+        let Some(checker) = &mut self.checker else { return Ok(None) };
+        let is_short = input.text.len() <= SHORT;
+        let checks = [
+            (SelfCheck::Sanitizers, true),
+            // Two runs seldom differ, and if they do, then on many inputs.
+            (SelfCheck::Runs, is_short && input.id.seed % 4 == 1),
+            (SelfCheck::Tests, is_short),
+        ];
+        let due = checks.into_iter().filter(|&(_, is_due)| is_due);
+        due.map(|(check, _)| checker.examine(&mut self.worker, passed, check, true))
+            .find_map(Result::transpose)
+            .transpose()
+    }
+
+    fn count_hits(&mut self, input: &Input) -> Result<Hits> {
+        let Some((probed, worker)) = self.probes.as_mut().filter(|_| input.text.len() <= SHORT)
+        else {
+            return Ok(Hits::new());
+        };
+        let case = self.worker.maker.case("", &input.text, &None);
+        Ok(probed.count_hits(worker, &case, MOST_STEPS)?.1)
+    }
+}
