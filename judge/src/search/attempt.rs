@@ -89,7 +89,11 @@ impl Searcher<'_> {
         let Some(checker) = &mut self.checker else { return Ok(None) };
         let is_short = input.text.len() <= SHORT;
         let checks = [
-            (SelfCheck::Sanitizers, true),
+            // That build is several times slower, and its time-out would prove nothing.
+            (
+                SelfCheck::Sanitizers,
+                passed.result.cpu_ms < self.stress.task.setup.limits.time_ms() / 4.0,
+            ),
             // Two runs seldom differ, and if they do, then on many inputs.
             (SelfCheck::Runs, is_short && input.id.seed % 4 == 1),
             (SelfCheck::Tests, is_short),

@@ -158,7 +158,7 @@ impl<'a> Progress<'a> {
             let mut done = 0;
             in_order(engine.jobs, jobs.len(), &cancel, worker, |attempt| {
                 done += 1;
-                self.take(attempt, matches!(jobs[done - 1], Job::Again(_)))?;
+                self.take(&jobs[done - 1], attempt)?;
                 let stops = self.is_over() || self.tally.reference_reach() != means.reach;
                 Ok(if stops { Break(()) } else { Continue(()) })
             })?;
@@ -171,26 +171,26 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn take(&mut self, attempt: Attempt, is_counted: bool) -> Result<()> {
+    fn take(&mut self, job: &Job, attempt: Attempt) -> Result<()> {
         if self.told.elapsed() >= Duration::from_millis(100) {
             self.told = Instant::now();
             let rate = Rate(self.tally.runs, self.start.elapsed().as_secs_f64() * 1e3);
             self.stress.engine.events.progress(&rate.to_string());
         }
         match attempt {
-            Attempt::Nothing => {}
+            Attempt::Nothing => self.planner.miss(job),
             Attempt::Skipped { input, too_slow } => {
                 self.tally.skip(&input);
                 if too_slow && input.id.size > TINY {
-                    self.tally.beyond_reference = Some(input.id);
+                    self.tally.beyond_reference = Some(input);
                 }
             }
             Attempt::Judged { input, trial, too_slow, hits } => {
-                if !is_counted {
+                if !matches!(job, Job::Again(_)) {
                     self.tally.add(&input, &trial.result);
                 }
                 if too_slow {
-                    self.tally.beyond_reference = Some(input.id);
+                    self.tally.beyond_reference = Some(input.clone());
                 }
                 if trial.result.verdict.is_failure() {
                     self.finding = Some(Finding { input, trial: *trial });

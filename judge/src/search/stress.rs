@@ -173,10 +173,13 @@ impl Stress<'_> {
                 "the generator {generator} repeats itself: {distinct} in {runs}{cause}"
             ));
         }
-        if let (Some(id), Some(Task { solution, .. })) = (tally.beyond_reference, self.reference) {
+        if let (Some(input), Some(Task { solution, .. })) =
+            (&tally.beyond_reference, self.reference)
+        {
             self.engine.events.warn(&format!(
-                "the reference {} ran out of time or memory at {id}, so {} above size {} could only find crashes and exceeded limits",
+                "the reference {} ran out of time or memory at {}, so {} above size {} could only find crashes and exceeded limits",
                 solution.name,
+                input.name(),
                 count(runs - checked - skipped, "run"),
                 tally.reference_reach()
             ));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use super::inputs::{Input, InputId};
+use super::inputs::Input;
 use crate::model::{CaseResult, SelfCheck, Verdict};
 use crate::spec::LARGEST;
 
@@ -27,7 +27,7 @@ pub struct Tally {
     pub reached_bounds: bool,
     pub elapsed: Duration,
     /// The smallest input for which the reference had no time or memory.
-    pub beyond_reference: Option<InputId>,
+    pub beyond_reference: Option<Input>,
     pub slowest: Option<Worst>,
     pub hungriest: Option<Worst>,
     /// Whether the build with sanitizers was wanted, and never ran.
@@ -41,7 +41,7 @@ pub struct Tally {
 impl Tally {
     /// The largest size that the reference is still asked about.
     pub fn reference_reach(&self) -> u64 {
-        self.beyond_reference.map_or(LARGEST, |id| id.size / 2)
+        self.beyond_reference.as_ref().map_or(LARGEST, |input| input.id.size / 2)
     }
 
     pub fn distinct(&self) -> usize {

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::reduce::Oracle;
-use super::{LARGEST, Spec};
+use super::{Constants, ENEMIES, LARGEST, Spec};
 
 fn spec(source: &str) -> Spec {
     Spec::parse("s", source).unwrap()
@@ -109,6 +109,18 @@ proptest! {
         prop_assert_eq!(spec.check(shrunk.as_bytes()), Ok(()));
         prop_assert_eq!(symptom(&shrunk), symptom(&input));
         prop_assert!(shrunk.len() <= input.len());
+    }
+
+    #[test]
+    fn whatever_is_dense_or_varied_is_valid(source in any_spec(), seed: u64, size in 1..20_u64) {
+        let spec = spec(&source);
+        let constants = Constants { numbers: vec![0, 7, 1000, i64::MAX], texts: vec![b"(".into(), b"abc".into()] };
+        let mut input = spec.generate_dense(seed, size).unwrap();
+        prop_assert_eq!(spec.check(&input), Ok(()));
+        for step in 0..10 {
+            input = spec.vary(&input, seed ^ step, &constants).map_or(input, |varied| varied.input);
+            prop_assert_eq!(spec.check(&input), Ok(()));
+        }
     }
 
     #[test]
@@ -333,6 +345,32 @@ fn the_largest_inputs_spend_a_sum_on_one_test_and_on_many() {
 fn the_largest_input_retreats_no_further_than_it_must() {
     let spec = spec("n in 1..9\nrepeat n distinct: x, y in 1..3 where x != y");
     assert!((0..10).all(|seed| numbers(&generate(&spec, seed, LARGEST))[0] >= 4));
+}
+
+#[test]
+fn variations_grow_arrays_grids_trees_and_repeats() {
+    for source in ["a[n] in 1..9", "g[n][n] of \"ab\"", "tree(n)", "repeat n: x in 1..n"] {
+        let spec = spec(&format!("n in 2..99\n{source}"));
+        let constants = Constants { numbers: vec![77], ..Constants::default() };
+        let input = generate(&spec, 1, 1);
+        let mut varied = (0..300).filter_map(|seed| spec.vary(input.as_bytes(), seed, &constants));
+        assert!(varied.any(|it| it.input.starts_with(b"78\n") && it.size == 78), "{source}");
+    }
+}
+
+#[test]
+fn an_enemy_fills_the_fields_that_have_room_and_keeps_to_the_spec() {
+    let names = |source: &str| {
+        let spec = spec(source);
+        let made = ENEMIES.iter().filter_map(|enemy| spec.generate_hostile(1, LARGEST, enemy));
+        let checked = made.inspect(|(input, _)| assert_eq!(spec.check(input), Ok(())));
+        Vec::from_iter(checked.map(|(_, name)| name))
+    };
+    let in_tests = "t in 1..99\nrepeat t:\n n in 1..3000\n a[n] in -1e18..1e18\nsum n <= 3000";
+    assert_eq!(names(in_tests).len(), ENEMIES.len());
+    let queries = names("repeat 3000: l, r in 1..1e9 sorted distinct, x in 1000..1e9");
+    assert!(queries.len() == ENEMIES.len() && queries.iter().all(|name| name.starts_with("x ")));
+    assert!(names("a[3000] in 0..1").is_empty() && names("a[99] in 1..1e9").is_empty());
 }
 
 #[test]

@@ -163,6 +163,11 @@ impl Planner for Explorer {
         self.corpus.offer(input, hits);
     }
 
+    /// It takes long to find that a spec allows more than can be made.
+    fn miss(&mut self, job: &Job) {
+        self.large.retain(|_| !matches!(job, Job::Large(_)));
+    }
+
     fn wants_probes(&self) -> bool {
         self.planned >= OPENING
     }

@@ -22,6 +22,8 @@ pub trait Planner: Send {
     fn next_batch(&mut self, means: Means) -> Vec<Job>;
     /// Takes note of a run that passed. `hits` is empty unless the probes counted them.
     fn learn(&mut self, input: &Input, cpu_ms: f64, hits: &[u32]);
+    /// Takes note of a job that gave no input.
+    fn miss(&mut self, _job: &Job) {}
     /// Whether a build with probes is worth its time by now.
     fn wants_probes(&self) -> bool;
 }

@@ -52,7 +52,7 @@ impl Picker<'_> {
             _ if len == 1 => values[start] = new,
             2 => values[run].sort_unstable(),
             3 => values[run].reverse(),
-            4 => values[run]
+            4 if field.once().is_empty() => values[run]
                 .iter_mut()
                 .for_each(|it| *it = it.saturating_add(new.saturating_sub(old))),
             5 => values.iter_mut().filter(|it| **it == old).for_each(|it| *it = new),
