@@ -103,7 +103,7 @@ fn warnings_about_the_users_lines_outlive_the_build() {
     dir.file("a.c", "int main(void) { int unused; }");
     dir.file("judge.toml", "languages.c.flags = '-Werror'").judge("a.c --json").gets("AC");
     dir.file("judge.toml", "").file("a.c", "int main(int n, char **a) { if (n = 0) {}\n nope; }");
-    dir.judge("a.c").exits(1).prints("nope").never_says("warning");
+    dir.judge("a.c").exits(1).prints("nope").never_says("warning:");
 }
 
 #[test]

@@ -85,9 +85,10 @@ fn an_interactors_naps_count_against_its_own_limit() {
     let napping = "while read query; do [ $query = done ] && exit 0; sleep 0.1; echo 1; done";
     let asking = "for i in 1 2 3 4 5 6 7 8 9 10; do echo ask; read reply; done; echo done";
     converse(asking, napping, 1, "-t 0.2").gets("AC");
-    for interactor in
-        [napping, "while read query; do seq 3000 | (while read i; do :; done); echo 1; done"]
-    {
+    for interactor in [
+        napping,
+        "while read query; do i=0; while [ $((i += 1)) -lt 9000 ]; do :; done; echo 1; done",
+    ] {
         converse("while echo ask && read reply; do :; done", interactor, 1, "-t 0.5")
             .gets("TLE")
             .prints("still going on");

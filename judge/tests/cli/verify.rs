@@ -154,7 +154,7 @@ fn what_cannot_be_checked_is_named_and_counted() {
     dir.user_settings("languages.python2.tools = ['no-such-python']");
     let files = [
         "input_validators/v.ctd",
-        "submissions/accepted/a.hs",
+        "submissions/accepted/a.lisp",
         "submissions/accepted/a.exe",
         "submissions/cpp_slow/b.cpp",
         "data/invalid_input/1.in",
