@@ -19,7 +19,7 @@ impl Graph {
         match (self.simple, self.acyclic, self.directed) {
             _ if n == 0 || n == 1 && self.acyclic => 0,
             (_, true, false) => n - 1,
-            (true, false, true) => ordered_pairs,
+            (true, false, true) if !self.sorted => ordered_pairs,
             (true, _, _) => ordered_pairs / 2,
             (false, _, _) => i128::MAX,
         }
@@ -41,7 +41,13 @@ impl Graph {
 
     /// The same for both ways to write one edge.
     pub fn key(&self, (u, v): Edge) -> Edge {
-        if self.directed { (u, v) } else { (u.min(v), u.max(v)) }
+        if self.directed && !self.sorted { (u, v) } else { (u.min(v), u.max(v)) }
+    }
+
+    /// The ends of an edge, as the input has them.
+    pub fn written(&self, (u, v): Edge) -> [i64; 2] {
+        let ends = if self.sorted { [u.min(v), u.max(v)] } else { [u, v] };
+        ends.map(|end| end as i64 + self.first)
     }
 }
 
@@ -96,6 +102,8 @@ impl<'a> EdgeCheck<'a> {
         let edge = ((u - first) as usize, (v - first) as usize);
         let fault = if u == v && (graph.simple || graph.acyclic) {
             "is a loop"
+        } else if u > v && graph.sorted {
+            "has its higher vertex first"
         } else if graph.simple && !self.seen.insert(graph.key(edge)) {
             "is there twice"
         } else if !self.components.join(edge.0, edge.1) && graph.is_forest() {

@@ -26,6 +26,7 @@ use anyhow::{Result, anyhow};
 
 use generate::Style;
 pub use generate::{Generated, LARGEST};
+pub use graph::Components;
 use reduce::Oracle;
 use syntax::{Error, Place, Syntax};
 pub use vary::{Constants, ENEMIES, Enemy, Varied};

@@ -258,6 +258,6 @@ impl Source for Replay<'_> {
         if graph.parents && v != index + 1 {
             return Err(DEAD_END);
         }
-        Ok([u, v].map(|end| end as i64 + graph.first))
+        Ok(graph.written((u, v)))
     }
 }

@@ -282,6 +282,8 @@ pub struct Graph {
     pub connected: bool,
     pub acyclic: bool,
     pub directed: bool,
+    /// Whether each edge names its lower vertex first.
+    pub sorted: bool,
     /// Whether the input lists only the parent of each vertex after the first.
     pub parents: bool,
 }

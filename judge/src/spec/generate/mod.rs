@@ -161,7 +161,7 @@ impl Source for Generator<'_> {
 
     fn edge(&mut self, graph: &Graph, index: usize) -> Result<[i64; 2], String> {
         let (u, v) = self.frames.last().expect("an edge is in a repeat").edges[index];
-        Ok([u, v].map(|end| end as i64 + graph.first))
+        Ok(graph.written((u, v)))
     }
 
     fn retry(&mut self, failures: usize) -> bool {

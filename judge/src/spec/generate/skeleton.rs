@@ -70,7 +70,7 @@ impl Skeleton {
             }
             edges.truncate(count);
         }
-        if graph.directed && !graph.acyclic && rng.u8(..3) == 0 {
+        if graph.directed && !graph.acyclic && !graph.sorted && rng.u8(..3) == 0 {
             flip(&mut edges, rng);
         }
         self.fill(&mut edges, graph, vertices, count, border, rng);
@@ -95,7 +95,7 @@ impl Skeleton {
         }
         let mut seen: HashSet<Edge> =
             edges.iter().filter(|_| graph.simple).map(|&edge| graph.key(edge)).collect();
-        let forwards_only = graph.acyclic || !graph.directed;
+        let forwards_only = graph.acyclic || graph.sorted || !graph.directed;
         if graph.simple && 2 * count as i128 > graph.most_edges(vertices as i128) {
             // So dense that guessing free pairs would be slow.
             let pairs = (0..vertices).flat_map(|u| (0..vertices).map(move |v| (u, v)));

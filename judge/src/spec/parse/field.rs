@@ -99,8 +99,13 @@ impl Parser<'_> {
                     ));
                 }
             }
-            let fits = field.once().is_empty() && (field.order.is_none() || field.rows.is_none());
-            place.ensure(fits, "a grid has no order, and `once` stands alone")?;
+            let is_column = matches!(field.length, Some(Bounds { high: Expr::Constant(1), .. }));
+            let may_have_order = field.rows.is_none() || is_column;
+            let fits = field.once().is_empty() && (field.order.is_none() || may_have_order);
+            place.ensure(
+                fits,
+                "a grid has no order unless it is one column, and `once` stands alone",
+            )?;
             line.next += 1;
         }
     }

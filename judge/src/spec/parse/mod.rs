@@ -13,7 +13,7 @@ use names::{Parser, Reach};
 
 const MAX_DEPTH: usize = 12;
 const EMPTY: &str = "the spec is empty; describe each line of the input, as in `n in 1..100`";
-const GRAPH_WORDS: &str = "`,`, `simple`, `connected`, `acyclic`, `directed` or `from 0`";
+const GRAPH_WORDS: &str = "`,`, `simple`, `connected`, `acyclic`, `directed`, `sorted` or `from 0`";
 
 type Steps = Vec<(Place, Step)>;
 
@@ -219,8 +219,9 @@ impl<'a> Parser<'a> {
         };
         line.expect(")")?;
         let (connected, acyclic) = (is_tree, is_tree);
-        let [simple, directed, parents] = [false; 3];
-        let mut graph = Graph { vertices, first: 1, simple, connected, acyclic, directed, parents };
+        let [simple, directed, sorted, parents] = [false; 4];
+        let mut graph =
+            Graph { vertices, first: 1, simple, connected, acyclic, directed, sorted, parents };
         while !line.at_end() && !line.eat(",") {
             if line.eat("from") {
                 graph.first = line.small_number(1)?.into();
@@ -228,7 +229,8 @@ impl<'a> Parser<'a> {
             }
             *match line.peek(0) {
                 Token::Word("parents") if is_tree => &mut graph.parents,
-                _ if is_tree => return Err(line.expected("`,`, `parents` or `from 0`")),
+                Token::Word("sorted") => &mut graph.sorted,
+                _ if is_tree => return Err(line.expected("`,`, `parents`, `sorted` or `from 0`")),
                 Token::Word("simple") => &mut graph.simple,
                 Token::Word("connected") => &mut graph.connected,
                 Token::Word("acyclic") => &mut graph.acyclic,
