@@ -235,6 +235,24 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
   judge stress sol.cpp --case 47          shrink a stored case that fails
   judge stress sol.cpp --max              will it be fast enough?")]
     Stress(StressArgs),
+    /// Infer an input.spec from the cases and the statement
+    #[command(after_help = "Examples:
+  judge spec sol.cpp                  from its cases, and the statement.* beside it
+  judge spec a --statement -          paste the statement, then press Ctrl-D
+  judge spec a --save                 write input.spec, to correct it")]
+    Spec {
+        /// A problem, a source file or a package [default: the problem you stand in]
+        target: Option<String>,
+        /// Copied text, HTML, Markdown or LaTeX; `-` is stdin [default: statement.*]
+        #[arg(long, value_name = "FILE")]
+        statement: Option<PathBuf>,
+        /// Write it to the problem's input.spec, which must be new
+        #[arg(long)]
+        save: bool,
+        /// Take the cases from this folder, zip or package, or only this one input
+        #[arg(short = 'd', long, value_name = "PATH")]
+        tests: Option<PathBuf>,
+    },
     /// Point at the lines most likely at fault, and at a small edit that mends them
     #[command(after_help = "Examples:
   judge locate sol.cpp                   from the cases that it fails and passes

@@ -163,6 +163,13 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             };
             Box::new(move |request, events| commands::stress(&options, request, events))
         }
+        Command::Spec { target, statement, save, tests } => {
+            (request.targets, request.tests) = (Vec::from_iter(target), tests);
+            output.format = Format::Product;
+            Box::new(move |request, events| {
+                commands::spec(statement.as_deref(), save, request, events)
+            })
+        }
         Command::Locate { target, brute, budget, diagnosis, stream, inputs, judging } => {
             judging.apply(target, request);
             diagnosis.apply(request);

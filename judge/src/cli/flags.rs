@@ -248,6 +248,9 @@ pub struct Inputs {
     /// A program that exits with 0 on a valid input, or a .spec [default: validator.*]
     #[arg(long, value_name = "PATH")]
     validator: Option<PathBuf>,
+    /// With no generator and no spec, infer one from this text too; `-` is stdin [default: statement.*]
+    #[arg(long, value_name = "FILE", conflicts_with = "generator")]
+    statement: Option<PathBuf>,
     /// The seed of the first input
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -255,8 +258,9 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn options(self) -> GenOptions {
-        let roles = RoleFlags { generator: self.generator, validator: self.validator };
-        GenOptions { roles, seed: self.seed, size: None, max: false, save: None }
+        let Self { generator, validator, statement, seed } = self;
+        let roles = RoleFlags { generator, validator, statement };
+        GenOptions { roles, seed, size: None, max: false, save: None }
     }
 }
 

@@ -10,12 +10,15 @@ use super::flags::Output;
 use crate::load::Target;
 
 /// These words named a problem or a file before they were commands, and still do where there is one.
-const LATER_COMMANDS: [&str; 4] = ["exec", "debug", "build", "locate"];
+const LATER_COMMANDS: [&str; 5] = ["exec", "debug", "build", "spec", "locate"];
 
 pub fn parse(mut arguments: Vec<OsString>) -> Cli {
     let as_run = [&arguments[..1], &["run".into()], &arguments[1..]].concat();
     let is_later = |word: &OsString| LATER_COMMANDS.iter().any(|later| word == later);
-    if arguments.iter().any(is_later) && names_a_target(&as_run) {
+    // `judge debug -- a.cpp` is always the command, so that an editor can rely on it.
+    let is_explicit =
+        arguments.get(1).is_some_and(is_later) && arguments.iter().any(|it| it == "--");
+    if arguments.iter().any(is_later) && !is_explicit && names_a_target(&as_run) {
         return Cli::parse_from(as_run);
     }
     let cli = Cli::parse_from(&arguments);

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::engine::{Mode, Setup, Task, side_by_side};
-use crate::load::{self, RoleFlags};
+use crate::engine::{Task, side_by_side};
+use crate::load::RoleFlags;
 use crate::model::text::count;
 use crate::model::{Diagnostic, Events, Judgement, Verdict, usage};
-use crate::pipeline::{Pipeline, Request, require_work};
+use crate::pipeline::{Need, Pipeline, Request, require_work};
 use crate::search::code::Code;
 use crate::search::locate::{Inputs, suspects, try_edits};
 use crate::search::{Search, Sizes};
@@ -30,17 +30,10 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
     let (engine, mut task) =
         (&pipeline.engine, pipeline.prepare(pipeline.target()?)?.first_task()?);
     let (code, problem) = (Code::read(&task.solution.program)?, &task.problem.clone());
-    let sources = options.roles.input_sources(problem, false)?;
-    let reference = match (&problem.rules.interactor, options.reference.as_deref()) {
-        (Some(_), Some(_)) => {
-            return Err(usage!("an interactor judges by itself; leave --brute out"));
-        }
-        (Some(_), None) => None,
-        (None, named) => load::reference(problem, &task.solution, named)?,
-    };
-    let by_answer = Setup { mode: Mode::ByAnswer, ..task.setup.clone() };
-    let reference = reference.map(|solution| Task::new(problem, &solution, by_answer));
-    let inputs = (sources.generator.is_some() || sources.spec.is_some())
+    let reference = pipeline.reference(&task, options.reference.as_deref())?;
+    let need = if reference.is_some() { Need::InputsIfAny } else { Need::Nothing };
+    let (sources, inference) = pipeline.input_sources(&options.roles, problem, false, need)?;
+    let inputs = (sources.generator.is_some() || sources.spec.is_some() || inference.is_some())
         .then_some(Inputs { sources: &sources, reference: reference.as_ref() });
     if inputs.is_none() {
         require_work(problem, std::slice::from_ref(&task.solution))?;
@@ -55,6 +48,7 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
             Search { seed, sizes: Sizes::Growing(LARGEST_SIZE), runs: None, budget, unaided: None };
         let outcome = inputs.stress(engine, &task, options.budget / 10).search(&search)?;
         (judgement, failing) = (outcome.judgement, outcome.task);
+        inference.inspect(|inference| inference.add_guesses(&mut judgement));
         results.extend(judgement.first_failure().cloned());
         task = task.on([&task.setup.cases[..], &failing.setup.cases].concat());
     }

@@ -8,11 +8,11 @@ use anyhow::Result;
 
 use super::cases::CaseFolder;
 use crate::check::Content;
-use crate::engine::{Mode, Setup, Task};
+use crate::engine::Mode;
 use crate::load::{self, RoleFlags};
 use crate::model::text::count;
-use crate::model::{Event, Events, Problem, Trust, usage};
-use crate::pipeline::{Pipeline, Request};
+use crate::model::{Event, Events, Problem, Trust};
+use crate::pipeline::{Need, Pipeline, Request};
 use crate::search::{Generator, InputId, Search, Sizes, Stress, StressOutcome, Unaided};
 use crate::spec::LARGEST;
 
@@ -42,21 +42,15 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
     let (pipeline, GenOptions { roles, max, save, .. }) =
         (Pipeline::open(request, events)?, &options.inputs);
     let mut task = pipeline.prepare(pipeline.target()?)?.first_task()?;
-    let by_answer = Setup { mode: Mode::ByAnswer, ..task.setup.clone() };
     if *max {
-        task.setup = by_answer.clone();
+        task.setup.mode = Mode::ByAnswer;
     }
     let problem = &task.problem;
-    let sources = roles.input_sources(problem, *max)?;
-    let reference = match (&problem.rules.interactor, options.reference.as_deref()) {
-        (Some(_), Some(_)) => {
-            return Err(usage!("an interactor judges by itself; leave --brute out"));
-        }
-        (None, named) if !max => load::reference(problem, &task.solution, named)?,
-        _ => None,
-    };
-    let reference = reference.map(|solution| Task::new(problem, &solution, by_answer));
     let stored = pipeline.named_case(&task)?;
+    let need = stored.map_or(Need::Inputs, Need::Shrinking);
+    let (sources, inference) = pipeline.input_sources(roles, problem, *max, need)?;
+    let reference = (!max).then(|| pipeline.reference(&task, options.reference.as_deref()));
+    let reference = reference.transpose()?.flatten();
     let mut folder = save.as_deref().map(CaseFolder::open_alone).transpose()?;
 
     let stress = Stress {
@@ -81,6 +75,8 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
         let judgement = pipeline.engine.judge_compile_error(&task, error)?;
         anyhow::Ok(StressOutcome { judgement, task })
     })?;
+
+    inference.inspect(|inference| inference.add_guesses(&mut judgement));
 
     // What was found is shown even if it cannot be saved.
     let mut saved = Ok(());
@@ -132,7 +128,8 @@ pub fn generate(
         }
         _ => pipeline.target()?.problem,
     };
-    let sources = options.roles.input_sources(&problem, options.max)?;
+    let (sources, _) =
+        pipeline.input_sources(&options.roles, &problem, options.max, Need::Inputs)?;
     let mut folder = options.save.as_deref().map(CaseFolder::open_alone).transpose()?;
     let generator =
         Generator::build(&pipeline.engine, &problem, &sources, problem.rules_for_other_cases())?;

@@ -17,6 +17,7 @@ mod roles;
 #[cfg(test)]
 mod schema;
 mod settings;
+mod statement;
 mod target;
 mod tools;
 mod workspace;
@@ -30,5 +31,6 @@ pub use package::read_text;
 pub use program::program;
 pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
+pub use statement::find_statement;
 pub use target::{Target, TargetKind};
 pub use workspace::Workspace;

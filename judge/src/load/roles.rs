@@ -9,11 +9,12 @@ use super::program::{program, solution, sources};
 use crate::model::{Expectation, InputSources, OrUsage, Problem, Solution, Validator, usage};
 use crate::sys::files::RealPath;
 
-/// From `--gen` and `--validator`.
+/// From `--gen`, `--validator` and `--statement`.
 #[derive(Debug, Clone, Default)]
 pub struct RoleFlags {
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
 }
 
 impl RoleFlags {

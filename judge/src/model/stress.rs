@@ -20,6 +20,8 @@ pub struct StressResult {
     /// What made the inputs. Nothing did for a stored case.
     pub generator: Option<String>,
     pub reference: Option<String>,
+    /// The text of the spec, if it was inferred.
+    pub inferred: Option<String>,
     /// Under `--max`, the slowest and the hungriest run.
     pub peaks: Option<[Peak; 2]>,
     pub found: Option<Counterexample>,
@@ -66,6 +68,8 @@ pub struct Counterexample {
     pub answer: Option<String>,
     pub output: Option<String>,
     pub validated_by: Vec<String>,
+    /// Those of an inferred spec that it rests on.
+    pub guesses: Vec<String>,
     /// How it was shrunk, and on what grounds it is valid.
     pub note: String,
 }

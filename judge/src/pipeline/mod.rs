@@ -4,6 +4,7 @@ pub mod dependencies;
 mod diagnose;
 mod failed_test;
 mod generate;
+mod infer;
 mod journal;
 mod judge;
 mod merge;
@@ -13,6 +14,7 @@ mod request;
 mod share;
 mod timing;
 
+pub use infer::Need;
 pub use merge::Merger;
 pub use open::Pipeline;
 pub use prepare::{Prepared, require_work};

@@ -2,6 +2,7 @@
 //! lacks, and derives its time limit. What is made is cached.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -112,6 +113,19 @@ impl Pipeline<'_> {
         let settings =
             if kind == TargetKind::Batch { &self.request.settings } else { &self.loader.settings };
         settings.debug == Some(true)
+    }
+
+    /// What gives the answers for generated inputs. `named` is from `--brute`.
+    pub fn reference(&self, task: &Task, named: Option<&Path>) -> Result<Option<Task>> {
+        let solution = match (&task.problem.rules.interactor, named) {
+            (Some(_), Some(_)) => {
+                return Err(usage!("an interactor judges by itself; leave --brute out"));
+            }
+            (Some(_), None) => None,
+            (None, _) => load::reference(&task.problem, &task.solution, named)?,
+        };
+        let setup = Setup { mode: Mode::ByAnswer, ..task.setup.clone() };
+        Ok(solution.map(|solution| Task::new(&task.problem, &solution, setup)))
     }
 
     /// For the commands that take one `--case`, or none.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::validate::{Fault, Validation, Validators};
+use super::validate::{Fault, INFERRED, Validation, Validators};
 use crate::engine::{Engine, Executable, Session};
 use crate::model::text::{excerpt, visible};
-use crate::model::{Case, CaseRules, Data, InputSources, OrUsage, Problem, usage};
+use crate::model::{Case, CaseRules, Data, InputSources, OrUsage, Problem};
 use crate::spec::{LARGEST, Spec};
 
 /// What a generator gets for "as large as you can": more than most limits, and within 32 bits.
@@ -77,20 +77,13 @@ impl Input {
 }
 
 /// The file that makes the inputs.
-pub fn generator_name(problem: &Problem, sources: &InputSources) -> Result<String> {
+pub fn generator_name(sources: &InputSources) -> String {
     let path = sources.generator.as_ref().map(|program| &program.path).or(sources.spec.as_ref());
-    path.map(|path| path.display().to_string()).ok_or_else(|| {
-        usage!(
-            "{} has nothing to make inputs with; describe them in {}, a line such as `n in 1..100` for each line of the input, or name a generator with --gen",
-            problem.name,
-            problem.folder.join("input.spec").display()
-        )
-    })
+    path.map_or(INFERRED.into(), |path| path.display().to_string())
 }
 
 /// The program if there is one, else the spec. Each worker starts its own [`InputMaker`].
 pub struct Generator<'a> {
-    problem: &'a Problem,
     sources: &'a InputSources,
     rules: Arc<CaseRules>,
     program: Option<Executable>,
@@ -110,7 +103,7 @@ impl<'a> Generator<'a> {
             .generator
             .as_ref()
             .map(|it| Executable::of_jury(engine, problem, "generator", it));
-        Ok(Self { problem, sources, rules, program: program.transpose()?, validators })
+        Ok(Self { sources, rules, program: program.transpose()?, validators })
     }
 
     pub fn start(&self) -> InputMaker<'_> {
@@ -138,7 +131,7 @@ impl<'a> InputMaker<'a> {
 
     /// An invalid input is an error: no solution may be blamed for it.
     pub fn make(&mut self, id: InputId) -> Result<Input> {
-        let name = generator_name(self.generator.problem, self.generator.sources)?;
+        let name = generator_name(self.generator.sources);
         let mut draws = 0;
         loop {
             let (input, fault) = self.draw(&name, id.redrawn(draws))?;
@@ -161,9 +154,16 @@ impl<'a> InputMaker<'a> {
         let (text, shapes) = match (&mut self.session, &self.generator.validators.spec) {
             (Some(session), _) => (run(session, name, id)?, Vec::new()),
             (None, Some(spec)) => {
-                spec.generate(id.seed, id.size).map(|made| (made.input, made.shapes)).or_usage()?
+                // Nobody can mend an inferred spec whose largest inputs are impossible.
+                let lower =
+                    [1000, 4].into_iter().filter(|_| self.generator.sources.inferred.is_some());
+                let retry = |made: Result<_>, size: u64| {
+                    made.or_else(|_| spec.generate(id.seed, size.min(id.size)))
+                };
+                let made = lower.fold(spec.generate(id.seed, id.size), retry).or_usage()?;
+                (made.input, made.shapes)
             }
-            (None, None) => unreachable!("`generator_name` has refused a problem with neither"),
+            (None, None) => unreachable!("a problem with neither gets an inferred spec"),
         };
         let input = Input { id, text: text.into(), shapes, own_name: None };
         let case = self.case("", &input.text, &None);

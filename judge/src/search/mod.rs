@@ -5,6 +5,7 @@ mod background;
 pub mod code;
 mod extras;
 mod find;
+mod infer;
 mod inputs;
 pub mod locate;
 mod plan;
@@ -17,6 +18,7 @@ mod text;
 mod trial;
 mod validate;
 
+pub use infer::{Inference, infer, skeleton};
 pub use inputs::{Generator, InputId};
 pub use plan::{Search, Sizes, Unaided};
 pub use stress::StressOutcome;

@@ -33,7 +33,7 @@ pub struct StressOutcome {
 /// Each method fails with a `CompileError` if the solution does not compile.
 impl Stress<'_> {
     pub fn search(&self, search: &Search) -> Result<StressOutcome> {
-        let generator = generator_name(&self.task.problem, self.sources)?;
+        let generator = generator_name(self.sources);
         let programs = StressPrograms::build(self.engine, self)?;
         let checks = search.unaided.map(|_| SelfChecks::new(self)).transpose()?;
         let (mut tally, finding) = self.first_failure(search, checks.as_ref())?;
@@ -154,6 +154,7 @@ impl Stress<'_> {
             answer: trial.answer.as_deref().and_then(text),
             output: text(&trial.output),
             validated_by,
+            guesses: Vec::new(),
             note,
         };
         Ok((trial, found))
@@ -242,6 +243,7 @@ impl Stress<'_> {
             self_checks: tally.self_checks,
             generator,
             reference: self.reference.map(|reference| reference.solution.name.clone()),
+            inferred: self.sources.inferred.clone(),
             peaks: worst.map(|worst| worst.map(peak)),
             found,
             saved: None,

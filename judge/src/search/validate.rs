@@ -16,6 +16,8 @@ use crate::model::{
 };
 use crate::spec::Spec;
 
+/// What messages call a spec that has no file.
+pub const INFERRED: &str = "the inferred spec";
 const MAX_SPEC: u64 = 64 * 1024;
 /// The longest input that is held in memory, to be checked against a spec or shrunk.
 pub const MAX_INPUT: u64 = 256 * MIB;
@@ -85,6 +87,8 @@ pub struct Validators<'a> {
 impl<'a> Validators<'a> {
     pub fn build(engine: &Engine, problem: &Problem, sources: &'a InputSources) -> Result<Self> {
         let spec = sources.spec.as_deref().map(read_spec).transpose().or_usage()?;
+        let inferred = sources.inferred.as_ref().map(|text| Spec::parse(INFERRED, text));
+        let spec = spec.or(inferred.transpose()?);
         let mut validators = spec.as_ref().map_or(Ok(Vec::new()), |spec| filters(problem, spec))?;
         validators.extend(sources.validators.iter().cloned());
         let programs = validators.into_iter().map(|validator| {
@@ -97,7 +101,8 @@ impl<'a> Validators<'a> {
     /// The files that have accepted an input that has passed.
     pub fn names(&self) -> Vec<String> {
         let programs = self.programs.iter().map(|(validator, _)| &validator.program.path);
-        self.sources.spec.iter().chain(programs).map(|path| path.display().to_string()).collect()
+        let spec = self.spec.iter().map(|spec| spec.name().to_owned());
+        spec.chain(programs.map(|path| path.display().to_string())).collect()
     }
 
     pub fn start(&self) -> Validation<'_> {
@@ -164,7 +169,8 @@ impl Validation<'_> {
                     (path.display().to_string(), excerpt(run.stderr.trim(), 3, 1, 200));
                 let reason =
                     if said.is_empty() { format!("{validator}: {}", run.ending) } else { said };
-                let is_filtered = index < filters && matches!(run.ending, Ending::Exited(_));
+                let is_filtered = index < filters && matches!(run.ending, Ending::Exited(_))
+                    || self.validators.sources.inferred.is_some();
                 return Ok(Some(Fault { validator, reason, is_filtered }));
             }
         }

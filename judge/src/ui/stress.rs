@@ -86,7 +86,12 @@ fn counterexample(found: &Counterexample, case: &CaseResult, verbosity: Verbosit
     let mut lines = failure::describe(&case, None);
     let message_end = case.message.as_ref().map_or(1, |message| message.lines().count().max(1));
     lines.splice(message_end..message_end, sections);
-    [lines, labelled("note", &found.note)].concat()
+    lines.extend(labelled("note", &found.note));
+    if !found.guesses.is_empty() {
+        let guesses = visible(found.guesses.join("\n- "));
+        lines.extend(labelled("check", &format!("the input rests on guesses:\n- {guesses}")));
+    }
+    lines
 }
 
 fn summary(verdict: Verdict, stress: &StressResult) -> Option<String> {

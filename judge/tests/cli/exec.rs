@@ -98,6 +98,8 @@ fn a_problem_or_a_file_keeps_the_name_of_a_later_command() {
     dir.judge("debug --json").gets("AC");
     dir.judge("-t 3 debug --json").gets("AC");
     assert!(dir.judge("build ./debug").exits(0).stdout.ends_with("debug\n"));
+    assert!(dir.judge("build -- ./debug").exits(0).stdout.ends_with("debug\n"));
+    assert!(dir.judge("debug -- nothing").exits(2).stdout.is_empty());
     dir.file("problems/exec.rs", "fn main() {}").case("testdata/exec/1", "", "");
     dir.judge("exec --json").gets("AC");
 }

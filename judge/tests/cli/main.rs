@@ -23,6 +23,7 @@ mod events;
 mod evidence;
 mod exec;
 mod icpc;
+mod infer;
 mod interaction;
 mod isolation;
 mod languages;

@@ -180,7 +180,7 @@ fn a_broken_helper_is_named_with_the_seed_and_the_solution_is_not_blamed() {
         dir.judge(&format!("stress right --runs 9 {flags}")).exits(3).says(message);
     }
     dir.judge("stress bad.rs --gen maker --json").gets("CE");
-    dir.judge("stress right").exits(2).says("has nothing to make inputs with");
+    dir.judge("stress right").exits(2).says("has no small case to infer its inputs from");
     dir.judge("stress right --gen nowhere").exits(2).says("there is no file nowhere");
 }
 
@@ -251,7 +251,9 @@ fn a_stored_answer_that_numbers_its_tests_is_not_cut_up() {
 #[test]
 fn a_stored_case_is_not_shrunk_without_grounds() {
     let dir = multi_test();
-    dir.judge("stress wrong --case 47 --brute right")
+    dir.judge("stress wrong --case 47 --brute right").exits(1).prints("by the inferred spec");
+    dir.case("tests/other", "café", "")
+        .judge("stress wrong --case 47 --brute right")
         .exits(1)
         .prints("shrinking needs an input.spec or a validator");
     dir.judge("stress right --case 47").exits(0).prints("nothing to shrink");
