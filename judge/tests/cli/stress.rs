@@ -264,7 +264,7 @@ fn a_stored_case_is_not_shrunk_without_grounds() {
         .judge("stress wrong --case short --validator tests.spec")
         .exits(2)
         .says("short is not a valid input");
-    dir.judge("stress wrong --case '*'").exits(2).says("matches 2 cases");
+    dir.judge("stress wrong --case '*'").exits(2).says("matches 3 cases");
 }
 
 #[test]

@@ -208,7 +208,9 @@ fn either(layout: &Layout, lines: &[Line<'_>]) -> Option<(u32, Layout, Item)> {
         let (key, rest) = tokens.split_first()?;
         by_key.entry(key).or_default().push((rest, known));
     }
-    let is_key = |key: &str| number(key).is_none_or(|number| (0.0..=9.0).contains(&number));
+    let is_key = |key: &str| {
+        number(key).is_none_or(|number| (0.0..=by_key.len() as f64 + 3.0).contains(&number))
+    };
     let widths = BTreeSet::from_iter(lines.iter().map(|(tokens, _)| tokens.len()));
     let keys = || by_key.keys().copied();
     if widths.len() < 2 || keys().len() > 8 || !keys().all(is_key) || is_mixed(keys()) {
