@@ -76,7 +76,15 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
         anyhow::Ok(StressOutcome { judgement, task })
     })?;
 
-    inference.inspect(|inference| inference.add_guesses(&mut judgement));
+    if let Some(inference) = inference {
+        inference.add_guesses(&mut judgement);
+        let limits = inference.guessed_limits().join(", ");
+        if !judgement.verdict.is_failure() && stored.is_none() && !limits.is_empty() {
+            events.warn(&format!(
+                "the inputs kept to guessed limits ({limits}); for the real ones, give --statement"
+            ));
+        }
+    }
 
     // What was found is shown even if it cannot be saved.
     let mut saved = Ok(());

@@ -195,6 +195,8 @@ fn stress_finds_a_bug_from_the_samples_and_names_its_guesses() {
     );
     dir.judge("stress a.c --runs 200").prints("rests on guesses:").prints("- n >= 1");
 
+    dir.judge("stress brute.c --max --runs 1").exits(0).says("guessed limits (n <= 10, a <= 100)");
+
     // What the problem's own validator rejects is passed over.
     dir.file("validator.c", c_main("int n; scanf(\"%d\", &n); return n < 2;"));
     let run = dir.judge("stress a.c --runs 200 --shrink-budget 600 --json").gets("WA");

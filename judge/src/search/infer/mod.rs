@@ -127,6 +127,12 @@ impl Inference {
         Spec::parse("", &self.text).is_ok_and(|spec| spec.check(input).is_ok())
     }
 
+    /// The upper bounds that are guesses, such as `n <= 100`.
+    pub fn guessed_limits(&self) -> Vec<&str> {
+        let limits = self.guesses.iter().filter(|guess| matches!(guess.bound, Some((_, true))));
+        limits.map(|guess| &*guess.text).collect()
+    }
+
     /// Tells a failure which guesses it rests on. A bound is one only if the input goes beyond
     /// the samples.
     pub fn add_guesses(&self, judgement: &mut Judgement) {
