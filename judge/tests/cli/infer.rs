@@ -114,6 +114,11 @@ fn what_a_statement_says_becomes_words_of_the_spec() {
             "N in 1..9\nx[N][1] in 0..99 sorted distinct",
         ),
         (
+            "Input\nN p\na_1 ... a_N\nConstraints\n1 <= N <= 6\np <= 6\np is a prime.\n0 <= a_i <= 9\na_1 = 4",
+            "2 3\n4 0\n",
+            "N in 1..6, p in \"2\" or \"3\" or \"5\"\n4, a[N-1] in 0..9",
+        ),
+        (
             "- `1 k`: one\n- `2 l r`: two\n- `3`: three\nInput\nN Q\nS\nquery_1\n:\nquery_Q\nConstraints\n1 <= N, Q <= 9\n1 <= k <= N\n1 <= l <= r <= N\nS consists of `a`, `b` and `?`.",
             "3 1\naab\n2 1 3\n",
             "N, Q in 1..9\nS[N] of \"?ab\"\nrepeat Q:\n    either 1, k in 1..N\n    or 2, l in 1..N, r in l..N\n    or 3",

@@ -1,5 +1,7 @@
 //! A field as the spec writes it.
 
+use std::collections::BTreeSet;
+
 use super::evidence::{FieldEvidence, Stated};
 use super::formula::Formula;
 
@@ -75,4 +77,13 @@ fn tightest(bounds: Vec<Formula>, sign: char) -> Option<Formula> {
 /// The least of 10, 100 and so on that is at least `number`.
 pub fn round_up(number: f64) -> f64 {
     (1..19).map(|power| 10_f64.powi(power)).find(|round| *round >= number).unwrap_or(9.2e18)
+}
+
+pub fn quoted(text: &str) -> String {
+    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
+}
+
+pub fn one_of(words: impl IntoIterator<Item = String>) -> String {
+    let words = BTreeSet::from_iter(words);
+    format!("in {}", Vec::from_iter(words.iter().map(|word| quoted(word))).join(" or "))
 }

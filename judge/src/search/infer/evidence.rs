@@ -156,6 +156,25 @@ impl<'a> FieldEvidence<'a> {
         claims.filter(|(said, _)| *said == property).map(|(_, used)| used.set(true)).count() > 0
     }
 
+    /// For words such as "even", which a sentence may use of anything.
+    pub fn is_said_by_name(&self, property: Property) -> bool {
+        let is_said = |sentence: &&Sentence| sentence.properties.iter().any(|it| it.0 == property);
+        let mut names = self.sentences().filter(is_said).flat_map(Sentence::names);
+        names.any(|name| self.all.is_called(self.id, name)) && self.is_said(property)
+    }
+
+    /// The value that the statement gives an array's first element, as in `a_1 = 0`.
+    pub fn first_element(&self) -> Option<f64> {
+        let own = self.all.layout.fields[self.id].name.as_ref().filter(|_| self.is_array())?;
+        let mut chains = self.all.statement.sentences.iter().flat_map(|sentence| &sentence.chains);
+        chains.find_map(|(chain, used)| {
+            let is_it = chain.signs == ['='] && chain.lists[0][0].name() == Some(own);
+            let value = chain.lists[1][0].constant().filter(|_| is_it)?;
+            let holds = |seen: &Seen<'_>| seen.tokens.first() == Some(&&*value.to_string());
+            self.seen().iter().all(holds).then(|| used.set(true)).map(|()| value)
+        })
+    }
+
     pub fn stated(&self) -> Stated {
         let (mut stated, own) = (Stated::default(), self.all.term(self.id));
         let chains = self.all.statement.sentences.iter().flat_map(|sentence| &sentence.chains);

@@ -2,14 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::description::{Description, round_up};
-use super::evidence::{FieldEvidence, compare};
+use super::description::{Description, one_of, round_up};
+use super::evidence::{FieldEvidence, Stated, compare};
 use super::formula::Formula::{self, Number, Value};
+use super::formula::Name;
 use super::layout::{Count, Seen, number};
-use super::statement::Property;
+use super::statement::{Chain, Property};
+
+const PRIMES: [u32; 14] =
+    [2, 3, 5, 7, 11, 13, 31, 97, 997, 4999, 65_537, 999_983, 998_244_353, 1_000_000_007];
 
 pub fn describe(field: FieldEvidence<'_>) -> Description {
     let (mut description, stated) = (Description::default(), field.stated());
+    if let Some(values) = primes(field, &stated) {
+        return Description { values, ..description };
+    }
     let (name, is_stated) = (&field.all.names[field.id], !stated.highs.is_empty());
     let is_list = field.is_array() || field.is_column;
     let lists = field.seen().chunk_by(|a, b| field.is_column && a.series == b.series);
@@ -60,15 +67,8 @@ pub fn describe(field: FieldEvidence<'_>) -> Description {
     }
 
     let all = arrays.concat();
-    let is_named = |property| {
-        let mut claims =
-            field.sentences().filter(|it| it.properties.iter().any(|it| it.0 == property));
-        claims.any(|sentence| sentence.names().any(|name| field.all.is_called(field.id, name)))
-    };
     for (property, rest) in [(Property::Even, 0.0), (Property::Odd, 1.0)] {
-        if all.iter().all(|value| value.rem_euclid(2.0) == rest)
-            && is_named(property)
-            && field.is_said(property)
+        if all.iter().all(|value| value.rem_euclid(2.0) == rest) && field.is_said_by_name(property)
         {
             description.conditions.push(format!("{name} % 2 = {rest}"));
         }
@@ -80,10 +80,9 @@ pub fn describe(field: FieldEvidence<'_>) -> Description {
         && (2..4).contains(&different.len())
         && all.len() > 4 * different.len()
     {
-        let list = Vec::from_iter(different.iter().map(|value| format!("\"{value}\"")));
         description.guesses.push(format!("{name} has no other values").into());
         return Description {
-            values: format!("in {}", list.join(" or ")),
+            values: one_of(different.into_iter().map(Into::into)),
             conditions: Vec::new(),
             ..description
         };
@@ -114,10 +113,7 @@ fn bounds(field: FieldEvidence<'_>, values: &[f64]) -> [Formula; 2] {
     let different = BTreeSet::from_iter(values.iter().map(|value| value.to_bits())).len();
     let is_switch = most - least < 3.0 && values.len() >= 3 * different.max(2);
     // A statement that lists its bounds has something else to say of this field.
-    let is_special = field.all.statement.has_constraints() && different > 2;
-    if !is_count && (is_switch || is_special) {
-        return [Number(least), Number(most)];
-    }
+    let is_special = field.all.statement.has_constraints();
     let high = round_up(if is_count { 2.0 * most } else { most.max(-least) });
     let low = match least {
         1.0.. => 1.0,
@@ -125,11 +121,36 @@ fn bounds(field: FieldEvidence<'_>, values: &[f64]) -> [Formula; 2] {
         -1.0 if most > 1.0 => -1.0,
         _ => -high,
     };
-    let sizes =
-        field.earlier_integers().filter(|&id| field.is_count(id) && !is_count && low >= 0.0);
-    let ends = sizes.flat_map(|id| [Value(id), Value(id).plus(low - 1.0)]);
-    let end = ends.filter(|end| field.always(&own, '≤', end)).last();
-    [Number(low), end.unwrap_or(Number(high))]
+    let sizes = field.earlier_integers().filter(|&id| field.is_count(id) && low >= 0.0);
+    let gap = if is_special { -1.0 } else { low - 1.0 };
+    let ends = sizes.flat_map(|id| [Value(id), Value(id).plus(gap)]);
+    match ends.filter(|end| field.always(&own, '≤', end)).last() {
+        _ if is_count => [Number(low), Number(high)],
+        Some(end) if !is_switch => [Number(low), end],
+        _ if is_switch || is_special && different > 2 => [Number(least), Number(most)],
+        _ => [Number(low), Number(high)],
+    }
+}
+
+/// Some primes and those of the samples, if the statement wants one and no formula needs it.
+fn primes(field: FieldEvidence<'_>, stated: &Stated) -> Option<String> {
+    let is_own = |name: &Name| field.all.is_called(field.id, name);
+    let is_related = |(chain, _): &(Chain, _)| {
+        let leaves = chain.lists.iter().flatten().flat_map(Formula::leaves);
+        let names = Vec::from_iter(leaves.filter_map(Formula::name));
+        names.iter().any(|name| is_own(name)) && names.len() > 1
+    };
+    let mut chains = field.all.statement.sentences.iter().flat_map(|sentence| &sentence.chains);
+    if field.is_count(field.id) || chains.any(is_related) || !field.is_said_by_name(Property::Prime)
+    {
+        return None;
+    }
+    let fits = |prime: &f64| {
+        stated.lows.iter().all(|low| low.constant() <= Some(*prime))
+            && stated.highs.iter().all(|high| high.constant() >= Some(*prime))
+    };
+    let primes = PRIMES.into_iter().map(f64::from).filter(fits).map(|prime| prime.to_string());
+    Some(one_of(primes.chain(field.tokens().take(30).map(Into::into))))
 }
 
 /// Keeps the order that the field always has with the one before it, as `r` has with `l`.

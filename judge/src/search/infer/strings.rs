@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::description::{Description, round_up};
+use super::description::{Description, one_of, quoted, round_up};
 use super::evidence::FieldEvidence;
 use super::formula::Formula::{self, Length, Number, Value};
 use super::layout::Count;
@@ -37,8 +37,7 @@ pub fn describe(field: FieldEvidence<'_>) -> Description {
     let codes = codes(&words).filter(|_| is_free);
     if field.is_array() && !is_joined || is_free && are_keywords || codes.is_some() {
         description.guesses.push(format!("{name} holds only what the samples have").into());
-        let words = codes.unwrap_or(words).into_iter().map(|word| quoted(&word));
-        description.values = format!("in {}", Vec::from_iter(words).join(" or "));
+        description.values = one_of(codes.unwrap_or(words));
         return description;
     }
 
@@ -138,8 +137,4 @@ pub fn single_letters(field: FieldEvidence<'_>, description: &Description) -> St
         grids.iter().take(1).flat_map(|grid| grid.chars()).filter(char::is_ascii_alphabetic);
     let is_map = description.values.contains(['.', '#']) && grids.iter().all(|grid| grid.len() > 3);
     letters.filter(|_| is_map).filter(is_single).collect()
-}
-
-pub fn quoted(text: &str) -> String {
-    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::description::{Description, Guess, round_up};
+use super::description::{Description, Guess, quoted, round_up};
 use super::evidence::{Evidence, FieldEvidence};
 use super::layout::{Count, Item, number};
 use super::statement::Property;
@@ -56,7 +56,7 @@ impl Writer<'_> {
                     for (index, (key, fields)) in kinds.iter().enumerate() {
                         let (word, outside) =
                             (if index == 0 { "either" } else { "or" }, self.scope.len());
-                        let key = number(key).map_or_else(|| strings::quoted(key), |_| key.clone());
+                        let key = number(key).map_or_else(|| quoted(key), |_| key.clone());
                         let line = self.line(Some(format!("{word} {key}")), fields.clone());
                         self.lines.push(Line { depth, ..line });
                         self.scope.truncate(outside);
@@ -88,7 +88,7 @@ impl Writer<'_> {
         if let Count::Until(last) = count
             && !last.is_empty()
         {
-            let text = strings::quoted(&last.join(" "));
+            let text = quoted(&last.join(" "));
             self.lines.push(Line { depth, text, guesses: Vec::new() });
         }
     }
@@ -121,7 +121,15 @@ impl Writer<'_> {
         let (mut parts, mut guesses) = (Vec::from_iter(start), Vec::new());
         let mut before: Option<String> = None;
         for id in fields {
-            let (description, name) = (self.describe(id), &self.evidence.names[id]);
+            let (mut description, name) = (self.describe(id), &self.evidence.names[id]);
+            if let Some(Count::Stated(length)) = &self.evidence.layout.fields[id].length
+                && description.values.starts_with("in")
+                && description.values.split(' ').count() == 2
+                && let Some(first) = self.field(id).first_element()
+            {
+                parts.push(first.to_string());
+                description.length = Some(length.clone().plus(-1.0).text(self.evidence.names));
+            }
             let is_plain = description.length.is_none() && description.conditions.is_empty();
             let values = Some(description.values.clone()).filter(|_| is_plain);
             if values.is_some() && before == values {

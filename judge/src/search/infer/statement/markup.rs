@@ -35,6 +35,7 @@ static TEXT: LazyLock<Rewrites> = LazyLock::new(|| {
         ),
         (r"\\item\b|(?m:^ *([*•]|\d\.) )", "\n- "),
         (r" +_ +", "_"),
+        (r"\b(i\.e|e\.g)\. ", "$1., "),
         (r"\\(?:texttt|t|tt)\{(.*?)\}|\\verb[|+!](.*?)[|+!]", "`$1$2`"),
         (r"\\(?:hspace|phantom)\*?\{.*?\}", " "),
         (r"\\(?:text\w*|math\w+|emph|operatorname|rm)\{(.*?)\}|\{\\(?:rm|it|bf) (.*?)\}", "$1$2"),

@@ -31,6 +31,7 @@ pub enum Property {
     Sorted,
     Even,
     Odd,
+    Prime,
     Lowercase,
     Uppercase,
     Digits,
@@ -38,7 +39,7 @@ pub enum Property {
     Letters,
 }
 
-const PROPERTIES: [(Property, &str); 14] = [
+const PROPERTIES: [(Property, &str); 15] = [
     (Property::Graph, r"graph|edges?\b|roads?\b|vertices|グラフ"),
     (Property::Tree, r"\btree|木"),
     (Property::Connected, r"\bconnected\b|reach(able)? .*(any|every|all|each)|reachable|連結"),
@@ -56,6 +57,7 @@ const PROPERTIES: [(Property, &str); 14] = [
     (Property::Sorted, r"(in|de)creasing|(a|de)scending|sorted|昇順"),
     (Property::Even, r"(is|an|be) even|偶数"),
     (Property::Odd, r"(is|an|be) odd|奇数"),
+    (Property::Prime, r"\bprime|素数"),
     (Property::Lowercase, r"lower.?case|small (latin|english)|英小文字"),
     (Property::Uppercase, r"upper.?case|capital|英大文字"),
     (Property::Digits, r"digits|数字"),
