@@ -13,7 +13,7 @@ use crate::spec::{ENEMIES, LARGEST};
 
 /// So many runs take their seeds in turn, even if an input repeats.
 const FIRST_BATCH: usize = 16;
-/// Most bugs show within so many runs, so these are spent on nothing but generated inputs.
+/// Most bugs show within so many runs, so no dense or varied input comes before.
 const OPENING: usize = 64;
 /// How many inputs are made in search of one that has not been tried.
 const TRIES: usize = 100;
@@ -48,11 +48,11 @@ pub struct Explorer {
 impl Explorer {
     pub fn new(search: Search, limit: u64, stored: Vec<Input>) -> Self {
         // Middle sizes come first: what fails there can still be shrunk.
-        let sizes = [3000; 4].into_iter().chain([30_000; 2]).chain([LARGEST; 30]);
+        let sizes = [2000; 12].into_iter().chain([30_000; 2]).chain([LARGEST; 30]);
         let large = sizes.enumerate().map(|(index, size)| Job::Large(search.input_id(index, size)));
         let mut large = VecDeque::from_iter(large);
         for (index, enemy) in ENEMIES.iter().enumerate() {
-            large.insert(9 + 2 * index, Job::Hostile(search.input_id(0, LARGEST), enemy));
+            large.insert(17 + 2 * index, Job::Hostile(search.input_id(0, LARGEST), enemy));
         }
         large.retain(|_| search.unaided.is_some_and(|it| it.tries_largest));
         let (rng, corpus) = (Rng::with_seed(search.seed), Corpus::new(stored));
@@ -93,7 +93,8 @@ impl Explorer {
 
     fn next_job(&mut self, means: Means) -> Job {
         let turn = self.planned % 8;
-        if turn == 0
+        let large_every = if self.planned < OPENING { 2 } else { 8 };
+        if turn.is_multiple_of(large_every)
             && self.planned >= OPENING / 2
             && means.spec.is_some()
             && let Some(job) = self.large.pop_front()
