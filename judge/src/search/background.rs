@@ -2,17 +2,21 @@
 
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{Builder, Scope};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::engine::Engine;
 use crate::sys::Cancel;
 
+/// A build that has taken so long is not waited for any more.
+const PATIENCE: Duration = Duration::from_secs(15);
+
 /// Dropping it ends the build.
 pub struct Background<T> {
     built: Receiver<T>,
     cancel: Cancel,
+    start: Instant,
 }
 
 impl<T: Send> Background<T> {
@@ -29,12 +33,13 @@ impl<T: Send> Background<T> {
         let (engine, cancel) = Engine::new(silent.builder, 1, silent.events).cancellable();
         let (done, built) = mpsc::channel();
         _ = Builder::new().spawn_scoped(scope, move || _ = build(&engine).map(|it| done.send(it)));
-        Self { built, cancel }
+        Self { built, cancel, start: Instant::now() }
     }
 
-    /// What was built, if it is ready by `deadline` and has not been taken yet.
-    pub fn take(&self, deadline: Instant) -> Option<T> {
-        self.built.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()
+    /// What was built, if it is ready and has not been taken yet.
+    pub fn take(&self, waits: bool) -> Option<T> {
+        let left = PATIENCE.saturating_sub(self.start.elapsed());
+        self.built.recv_timeout(if waits { left } else { Duration::ZERO }).ok()
     }
 }
 

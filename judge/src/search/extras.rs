@@ -3,7 +3,6 @@
 
 use std::sync::OnceLock;
 use std::thread::Scope;
-use std::time::Instant;
 
 use super::background::Background;
 use super::code::{Code, Kind, Syntax};
@@ -66,10 +65,10 @@ impl<'scope, 'a> ExtraBuilds<'scope, 'a> {
         }
     }
 
-    /// Adds to `extras` what is ready by `deadline`, and says whether anything was.
-    pub fn collect(&self, extras: &Extras<'a>, deadline: Instant) -> bool {
-        let checked = self.checked.as_ref().and_then(|build| build.take(deadline));
-        let probed = self.probed.as_ref().and_then(|build| build.take(deadline));
+    /// Adds to `extras` what is ready, and says whether anything was.
+    pub fn collect(&self, extras: &Extras<'a>, waits: bool) -> bool {
+        let checked = self.checked.as_ref().and_then(|build| build.take(waits));
+        let probed = self.probed.as_ref().and_then(|build| build.take(waits));
         checked.is_some_and(|it| extras.checked.set(it).is_ok())
             | probed.is_some_and(|it| extras.probed.set(it).is_ok())
     }

@@ -19,8 +19,6 @@ use crate::engine::{Programs, Worker, in_order};
 use crate::model::Rate;
 use crate::spec::Constants;
 
-/// How long a search with no end in time waits for its extra builds, so that it can be repeated.
-const PATIENCE: Duration = Duration::from_secs(10);
 /// Fewer runs than this would be over before a build with probes could help.
 const WORTH_PROBES: usize = 200;
 /// How many of the first inputs are kept for the build with sanitizers.
@@ -72,7 +70,8 @@ impl Stress<'_> {
                 {
                     builds.start_probes(self.task, code);
                 }
-                builds.collect(&extras, progress.deadline_for_builds())
+                // A search with no end in time waits for them, so that it can be repeated.
+                builds.collect(&extras, search.budget.is_none())
             };
             while progress.run(&constants, checks, &extras, &mut has_new_build)?.is_continue() {}
             anyhow::Ok(())
@@ -105,13 +104,6 @@ impl<'a> Progress<'a> {
 
     fn is_over(&self) -> bool {
         self.finding.is_some() || self.search.budget.is_some_and(|it| self.start.elapsed() >= it)
-    }
-
-    fn deadline_for_builds(&self) -> Instant {
-        match self.search.budget {
-            Some(_) => self.start,
-            None => self.start + PATIENCE,
-        }
     }
 
     /// Runs batches until the search ends, or its programs must be started again: to take in a new

@@ -210,3 +210,15 @@ fn max_climbs_to_an_input_that_no_shape_gives() {
     dir.judge("stress sol.c --max --runs 40").exits(0);
     dir.judge("stress sol.c --max --runs 5000").exits(1).prints("RE  variation");
 }
+
+#[test]
+fn an_input_from_an_inferred_spec_is_left_out_if_the_reference_fails_on_it() {
+    let dir = Dir::new();
+    dir.case("tests/1", "4\n", "2\n").case("tests/2", "10\n", "5\n");
+    dir.script("right", "read n; [ $((n % 2)) = 0 ] && echo $((n / 2))");
+    dir.script("sol", "read n; [ $((n % 2)) = 0 ] && echo $((n / 2)) || echo odd");
+    dir.judge("stress sol --brute right --runs 30")
+        .exits(0)
+        .says("left out because the inferred spec may allow too much");
+    dir.file("input.spec", "n in 1..10").judge("stress sol --brute right --runs 30").exits(3);
+}
