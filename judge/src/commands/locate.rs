@@ -65,7 +65,7 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
         let own = own_diagnostics(&task, &judgement);
         judgement.suspects = Some(suspects(&task.solution.name, &code, &seen, &own));
         if seen.was_cut_short && judgement.suspects.iter().flatten().all(|it| it.edit.is_none()) {
-            events.note(&format!("--budget ran out after {}", count(seen.tried, "edit")));
+            events.note(&format!("--budget ran out after {}", count(seen.tried.len(), "edit")));
         }
     } else if judgement.verdict == Verdict::Ran && judgement.stress.is_none() {
         return Err(usage!(

@@ -23,6 +23,8 @@ const ROUNDS: [(usize, usize); 3] = [(250, 6), (750, 12), (1500, 24)];
 /// If no edit mends everything, so many of the likeliest are tried on other failing cases.
 const RETRIED: usize = 750;
 const MOST_SHOWN: usize = 3;
+/// A further remedy is shown if it has this much of the first one's priority.
+const RIVAL_SHARE: f64 = 0.4;
 /// The part of the budget after which no more edits are tried, so that one can still be confirmed.
 const FOR_TRYING: f64 = 0.8;
 
@@ -31,7 +33,8 @@ pub struct Observations {
     pub(super) samples: Vec<Sample>,
     /// In the order of their priority.
     pub(super) candidates: Vec<Candidate>,
-    pub tried: usize,
+    /// Indices of the candidates.
+    pub tried: BTreeSet<usize>,
     pub was_cut_short: bool,
 }
 
@@ -153,6 +156,9 @@ impl Rounds<'_> {
         };
         let samples = samples::survey(&engine, &probed, &self.cases)?;
         let samples = Vec::from_iter(samples.iter().filter(|sample| sample.is_repeatable));
+        if !samples.iter().any(|sample| sample.fails) {
+            return Ok(false);
+        }
         let programs = Programs::build(&engine, probed.task())?;
         let worker = || {
             let (mut worker, probed, samples) = (Worker::new(&programs), &probed, &samples);
@@ -167,8 +173,8 @@ impl Rounds<'_> {
         let mut effects = Vec::new();
         let outcome =
             in_order(engine.jobs, chosen.len(), &cancel, worker, self.collect(&mut effects));
-        self.record(chosen, effects, first == 0);
-        outcome.map(|()| samples.iter().any(|sample| sample.fails))
+        self.record(chosen, effects);
+        outcome.map(|()| true)
     }
 
     /// Gives each of these candidates an ordinary build.
@@ -189,12 +195,12 @@ impl Rounds<'_> {
             (Vec::new(), if Instant::now() < self.deadline { chosen.len() } else { 0 });
         let outcome =
             in_order(engine.jobs, number, &cancel, || measure, self.collect(&mut effects));
-        self.record(chosen, effects, true);
+        self.record(chosen, effects);
         outcome
     }
 
     fn collect(&self, effects: &mut Vec<Effect>) -> impl FnMut(Effect) -> Result<ControlFlow<()>> {
-        let (events, tried, deadline) = (self.events, self.seen.tried, self.deadline);
+        let (events, tried, deadline) = (self.events, self.seen.tried.len(), self.deadline);
         move |effect| {
             if effects.len().is_multiple_of(50) {
                 events.progress(&format!("trying edit {}", tried + effects.len() + 1));
@@ -208,50 +214,56 @@ impl Rounds<'_> {
         }
     }
 
-    fn record(&mut self, chosen: &[usize], effects: Vec<Effect>, are_new: bool) {
-        self.seen.tried += if are_new { effects.len() } else { 0 };
+    fn record(&mut self, chosen: &[usize], effects: Vec<Effect>) {
         for (&index, effect) in chosen.iter().zip(effects) {
             self.seen.candidates[index].effect = effect;
+            self.seen.tried.insert(index);
         }
     }
 
-    /// Confirms the likeliest remedy of each of a few lines. Returns whether there is one.
+    /// Confirms the likeliest remedy, and its close rivals on other lines. Returns whether there is one.
     fn confirm_remedies(&mut self) -> Result<bool> {
-        let (mut lines, mut refuting) = (BTreeSet::new(), Vec::<Judged>::new());
-        for candidate in self.seen.candidates.iter_mut().filter(|it| it.effect.is_remedy()) {
-            let line = candidate.line(self.code);
-            if lines.len() == MOST_SHOWN || lines.contains(&line) {
+        let (mut lines, mut least_priority) = (BTreeSet::new(), 0.0);
+        for index in 0..self.seen.candidates.len() {
+            let candidate = &mut self.seen.candidates[index];
+            if lines.len() == MOST_SHOWN || candidate.priority < least_priority {
+                break;
+            }
+            if !candidate.effect.is_remedy() || lines.contains(&candidate.line(self.code)) {
                 continue;
             }
+            let line = candidate.line(self.code);
             self.events.progress(&format!("testing an edit of line {line}"));
-            // What has refuted one edit is the quickest way to refute the next.
-            let cases = refuting.iter().map(|it| &it.case).chain(&*self.task.setup.cases);
-            let (task, text) = (
-                self.task.on(Vec::from_iter(cases.cloned())),
-                self.code.edited(&candidate.edit.replacements),
-            );
-            match confirm(&self.engine, &task, self.inputs, &text)? {
-                Answer::Confirmed(mut confirmation) => {
-                    confirmation.cases -= refuting.len();
+            let text = self.code.edited(&candidate.edit.replacements);
+            match confirm(&self.engine, self.task, self.inputs, &text)? {
+                Answer::Confirmed(confirmation) => {
                     candidate.confirmation = Some(confirmation);
+                    least_priority = f64::max(least_priority, candidate.priority * RIVAL_SHARE);
                     lines.insert(line);
                 }
                 Answer::Refuted(judged) => {
-                    let effect = &mut candidate.effect;
-                    *if judged.as_ref().is_some_and(|it| it.fails()) {
-                        &mut effect.unmended
-                    } else {
-                        &mut effect.broken
-                    } += 1;
-                    let is_new =
-                        |it: &Judged| refuting.iter().all(|known| known.case.name != it.case.name);
-                    refuting.extend(judged.map(|it| *it).filter(is_new));
+                    match judged.as_ref().is_some_and(|it| it.fails()) {
+                        true => candidate.effect.unmended += 1,
+                        false => candidate.effect.broken += 1,
+                    }
+                    judged.map_or(Ok(()), |judged| self.add_case(*judged, index + 1))?;
                 }
             }
         }
-        refuting.retain(|it| self.cases.iter().all(|known| known.case.name != it.case.name));
-        self.cases.extend(refuting);
         Ok(!lines.is_empty())
+    }
+
+    /// What has refuted one remedy may refute those from `next` on, and all in one build.
+    fn add_case(&mut self, judged: Judged, next: usize) -> Result<()> {
+        if self.cases.iter().any(|known| known.case.input == judged.case.input) {
+            return Ok(());
+        }
+        self.cases.push(judged);
+        let candidates = &self.seen.candidates;
+        let is_open = |&index: &usize| {
+            candidates[index].effect.is_remedy() && !candidates[index].edit.needs_build
+        };
+        self.try_together(&Vec::from_iter((next..candidates.len()).filter(is_open)), 0).map(drop)
     }
 }
 

@@ -189,7 +189,9 @@ impl Expression<'_, '_> {
             None => {}
         }
         if tokens.is(at, "/ //") {
-            editor.replace(0.4, left.clone(), format!("({a} + {b} - 1)"));
+            let divisor = editor.code.number(right.start).filter(|_| right.len() == 1);
+            let excess = divisor.map_or(format!("{b} - 1"), |divisor| (divisor - 1).to_string());
+            editor.replace(0.4, left.clone(), format!("({a} + {excess})"));
         }
         if inner == Product && strength == Product {
             editor.swap(0.2, inner_at..at, at..right.end);

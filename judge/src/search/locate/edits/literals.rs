@@ -84,12 +84,19 @@ fn number(editor: &mut Editor<'_>, names: &Names<'_>, site: &Site, at: usize) {
             editor.replace_token(0.1 * share, at, name);
         }
     }
+    // One mistake may stand wherever its number does; that of a small number, in one site.
+    let scope = if value > 9 { 0..tokens.len() } else { site.tokens.clone() };
+    let repeats = Vec::from_iter(scope.filter(|&other| &tokens[other] == text));
     let is_unsigned = editor.is(Syntax::Rust) && !is_alone;
     let takes_sign = !tokens.follows(at, "- +") && !is_unsigned;
     for (likelihood, new) in
         values.into_iter().filter(|it| it.1 != value && (it.1 >= 0 || takes_sign))
     {
         editor.replace_token(likelihood, at, format!("{new}{suffix}"));
+        if repeats.len() > 1 && repeats[0] == at {
+            let each = |&at: &usize| editor.replacement(at..at + 1, format!("{new}{suffix}"));
+            editor.add(likelihood / 3.0, repeats.iter().map(each).collect());
+        }
     }
 }
 
