@@ -3,7 +3,7 @@
 use super::edits::Edit;
 use super::effect::Effect;
 use super::samples::{Sample, suspicion};
-use crate::model::Confirmation;
+use crate::model::{Confirmation, Diagnostic};
 use crate::search::code::{Code, Role};
 
 pub struct Candidate {
@@ -38,4 +38,9 @@ impl Candidate {
     pub fn line(&self, code: &Code) -> u32 {
         code.line(self.edit.replacements[0].bytes.start)
     }
+}
+
+/// Templates are full of things that are never used.
+pub fn is_clue(diagnostic: &Diagnostic) -> bool {
+    !diagnostic.message.contains("unused")
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use similar::TextDiff;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, is_clue};
 use super::effect::Effect;
 use super::rounds::Observations;
 use super::samples::{Sample, suspicion};
@@ -43,7 +43,7 @@ pub fn suspects(
     let sites = (0..code.sites.len()).filter(|&site| code.sites[site].role != Role::Constant);
     let kinds: [Vec<Clue>; 3] = [
         edits.collect(),
-        diagnostics.iter().map(of_diagnostic).collect(),
+        diagnostics.iter().filter(|it| is_clue(it)).map(of_diagnostic).collect(),
         sites.map(|site| of_coverage(code, &seen.samples, site)).collect(),
     ];
     let mut lines = BTreeMap::<u32, Vec<Clue>>::new();
@@ -94,9 +94,6 @@ fn of_edit(code: &Code, candidate: &Candidate) -> Clue {
 fn of_diagnostic(Diagnostic { line, severity, message, .. }: &Diagnostic) -> Clue {
     match severity {
         Severity::Error => Clue { line: *line, weight: CRASH, reason: Some(message.clone()) },
-        Severity::Warning if message.contains("unused") => {
-            Clue { line: *line, weight: 0.0, reason: None }
-        }
         Severity::Warning => Clue {
             line: *line,
             weight: WARNING,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, is_clue};
 use super::confirm::{Answer, Inputs, confirm, if_compiled};
 use super::edits;
 use super::effect::Effect;
@@ -137,6 +137,13 @@ impl Rounds<'_> {
         });
         let mut candidates =
             Vec::from_iter(edits.into_iter().map(|it| Candidate::new(it, code, &samples)));
+        let warnings = Programs::build_solution(engine, self.task)?.diagnostics();
+        for candidate in &mut candidates {
+            let line = candidate.line(code);
+            if warnings.iter().any(|it| it.line == line && is_clue(it)) {
+                candidate.priority *= 2.0;
+            }
+        }
         candidates.sort_by(|a, b| b.priority.total_cmp(&a.priority));
         (self.seen.samples, self.seen.candidates) = (samples, candidates);
         Ok(())

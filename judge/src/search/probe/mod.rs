@@ -69,7 +69,8 @@ impl<'a> Probed<'a> {
                 .split(&place)
                 .skip(1)
                 .filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()?.checked_sub(1));
-            let blamed = Vec::from_iter(lines.filter_map(|line| program.owners.get(line).copied()));
+            let owners = lines.filter_map(|line| program.owners.get(line).copied());
+            let blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
             if builds == MOST_BUILDS || !leave_out(&mut copies, &blamed) {
                 return Err(error);
             }
@@ -131,6 +132,23 @@ fn copies(code: &Code, edits: &[&[Replacement]]) -> Copies {
         }
     }
     copies
+}
+
+/// GCC complains only once of each name that C does not know, however many edits have it.
+fn with_unknown_name(code: &Code, edits: &[&[Replacement]], errors: &str) -> Vec<Owner> {
+    let complaints =
+        errors.lines().filter(|it| it.contains("undeclared") || it.contains("implicit decl"));
+    let mut names =
+        BTreeSet::from_iter(complaints.filter_map(|it| it.split(['\'', '‘', '’']).nth(1)));
+    names.retain(|name| code.variables.iter().all(|it| &code.tokens[it.name] != *name));
+    let has_one = |it: &Replacement| {
+        it.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| names.contains(word))
+    };
+    (1..)
+        .zip(edits)
+        .filter(|(_, edit)| edit.iter().any(has_one))
+        .map(|it| Owner::Edit(it.0))
+        .collect()
 }
 
 /// An error in no edit costs the site before it its edits, and the next time its probe. Returns

@@ -297,7 +297,9 @@ impl Expression<'_, '_> {
                 }
                 "++" | "--" => self.operator(at, Operand),
                 word => {
-                    names::alike(word).for_each(|other| self.editor.replace_token(0.5, at, other));
+                    for other in names::alike(word).filter(|_| !self.names.is_scalar(at)) {
+                        self.editor.replace_token(0.5, at, other);
+                    }
                     for (share, other) in self.names.others(at) {
                         self.editor.replace_token(0.3 * share, at, other);
                     }

@@ -27,11 +27,10 @@ pub fn propose(
     let mut editor = Editor::new(code, mismatches);
     let names = names::Names::new(code);
     for (index, site) in code.sites.iter().enumerate().filter(|(index, _)| is_suspect(*index)) {
-        if site.tokens.len() <= LONGEST_SITE {
+        if site.tokens.len() <= LONGEST_SITE && (site.role != Role::Constant || names.is_used(site))
+        {
             expressions::edit(&mut editor, &names, site);
             statements::edit(&mut editor, &names, index);
-        }
-        if site.role != Role::Constant || site.tokens.len() <= LONGEST_SITE {
             literals::edit(&mut editor, &names, site);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::search::code::{Code, Kind, Syntax, Variable};
+use crate::search::code::{Code, Kind, Site, Syntax, Variable};
 
 const MOST_CANDIDATES: usize = 10;
 
@@ -90,6 +90,14 @@ impl<'a> Names<'a> {
         let tokens = &self.code.tokens;
         let found = self.visible(at).rfind(|(name, _)| *name == &tokens[at]);
         found.filter(|_| !tokens.follows(at, ". -> ::")).map(|(_, shape)| shape)
+    }
+
+    /// Whether the name that this constant belongs to is mentioned again. In a template, many are not.
+    pub fn is_used(&self, constant: &Site) -> bool {
+        let tokens = &self.code.tokens;
+        let back = |&at: &usize| at.checked_sub(1).map(|at| tokens.partner(at).min(at));
+        let mut earlier = std::iter::successors(Some(constant.tokens.start), back).skip(1);
+        earlier.find_map(|at| self.mentions.get(&tokens[at])).is_none_or(|all| all.len() > 1)
     }
 
     pub fn is_scalar(&self, at: usize) -> bool {
