@@ -48,12 +48,15 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
             Search { seed, sizes: Sizes::Growing(LARGEST_SIZE), runs: None, budget, unaided: None };
         let outcome = inputs.stress(engine, &task, options.budget / 10).search(&search)?;
         (judgement, failing) = (outcome.judgement, outcome.task);
-        inference.inspect(|inference| inference.add_guesses(&mut judgement));
+        inference.iter().for_each(|inference| inference.add_guesses(&mut judgement));
         results.extend(judgement.first_failure().cloned());
         task = task.on([&task.setup.cases[..], &failing.setup.cases].concat());
     }
     judgement.suspects = Some(Vec::new());
     if judgement.first_failure().is_some() && !judgement.jury_broke() {
+        if inference.is_some() && judgement.stress.is_none() {
+            events.note("edits are also tested on inputs from an inferred spec; `judge spec` shows its guesses");
+        }
         let budget = options.budget.saturating_sub(start.elapsed());
         let (seen, diagnosis) = side_by_side(
             || try_edits(engine, &task, &code, &results, inputs, budget),

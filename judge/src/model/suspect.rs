@@ -18,10 +18,9 @@ pub struct Suspect {
     pub passed: Option<Confirmation>,
 }
 
-/// What an ordinary build of an edited solution has passed.
+/// What an ordinary build of an edited solution has passed, with its output checked.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Confirmation {
     pub cases: usize,
-    /// Generated inputs whose output was checked.
     pub stress_runs: usize,
 }

@@ -84,13 +84,25 @@ fn scores() -> Dir {
 }
 
 fn suspects(run: &Run) -> Vec<Value> {
-    run.json()[0]["suspects"].as_array().unwrap_or_else(|| panic!("{run}")).clone()
+    let of_line = |line: &Value| line.get("result").unwrap_or(line)["suspects"].as_array().cloned();
+    run.json().iter().find_map(of_line).unwrap_or_else(|| panic!("{run}"))
 }
 
 #[track_caller]
 fn mends(dir: &Dir, arguments: &str, line: u32, mended: &str) -> Value {
-    let run = dir.judge(&format!("locate {arguments} --json")).exits(1);
-    let first = suspects(&run).first().cloned().unwrap_or_default();
+    first_edit(&dir.judge(&format!("locate {arguments} --budget 600 --json")), line, mended)
+}
+
+/// Builds of their own would have tried only a few edits before the first is confirmed.
+#[track_caller]
+fn mends_with_shared_build(dir: &Dir, arguments: &str, line: u32, mended: &str) {
+    let run = dir.judge(&format!("locate {arguments} --budget 600 --events"));
+    first_edit(&run.prints("trying edit 51"), line, mended);
+}
+
+#[track_caller]
+fn first_edit(run: &Run, line: u32, mended: &str) -> Value {
+    let first = suspects(run).first().cloned().unwrap_or_default();
     assert_eq!(first["line"], line, "{run}");
     let mut added = first["edit"].as_str().unwrap_or("").lines().filter(|it| it.starts_with('+'));
     assert!(added.any(|line| line.contains(mended)), "{run}");
@@ -112,7 +124,15 @@ fn cpp_with_macros_lambdas_and_a_header_above_it() {
     needs!("g++");
     let dir = scores();
     dir.file("lib/loops.h", "template <class T> T same(T x) { return x; }\n").file("a/a.cpp", CPP);
-    mends(&dir, "a/a.cpp -d tests", 18, "return score >= least;");
+    mends_with_shared_build(&dir, "a/a.cpp -d tests", 18, "return score >= least;");
+}
+
+#[test]
+fn clang_takes_the_probes_too() {
+    needs!("clang");
+    let dir = scores();
+    dir.file("judge.toml", "languages.c.tools = ['clang']").file("a.c", C);
+    mends_with_shared_build(&dir, "a.c", 8, "score >= least");
 }
 
 #[test]
@@ -123,7 +143,7 @@ fn rust_with_a_module() {
         text.split_whitespace().map(|word| word.parse().unwrap()).collect()
     }";
     dir.file("a.rs", RUST).file("input.rs", input);
-    mends(&dir, "a.rs", 12, "if score >= least {");
+    mends_with_shared_build(&dir, "a.rs", 12, "if score >= least {");
 }
 
 #[test]
@@ -215,9 +235,15 @@ fn says_so_when_it_has_no_idea() {
     dir.file("a.c", "#include <stdio.h>\nint main(void) {\n  putchar(getchar());\n}\n");
     dir.case("1", "a", "first letter").case("2", "b", "b");
     dir.judge("locate a.c").exits(1).prints("no idea");
-    let events = dir.judge("locate a.c --events").json();
-    let result = events.iter().find(|event| event["event"] == "result").unwrap();
-    assert_eq!(result["result"]["suspects"], Value::Array(Vec::new()));
+    assert!(suspects(&dir.judge("locate a.c --json")).is_empty());
+}
+
+#[test]
+fn edit_that_only_ends_a_crash_says_that_nothing_was_checked() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.file("a.py", "word = input()\nprint(word[len(word)])\n").file("1.in", "abc\n");
+    dir.judge("locate a.py --budget 600").exits(1).prints("but no output was checked");
 }
 
 #[test]

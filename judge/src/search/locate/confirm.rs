@@ -42,6 +42,9 @@ impl<'a> Inputs<'a> {
             let id = InputId { seed, size: 1 + seed / 5 };
             let (name, input) = (id.to_string(), worker.maker.make(id)?.text);
             let answer = worker.ask_reference(&input, None)?.answer();
+            if answer.is_none() && self.reference.is_some() {
+                break;
+            }
             let case = worker.maker.case(&name, &input, &answer);
             if cases.iter().all(|known| known.case.input != case.input) {
                 let result = worker.judge(&name, input, answer)?.result;
@@ -74,7 +77,8 @@ pub fn confirm(
     let judgement = engine.judge(&copy.task)?;
     let failed = judgement.first_failure().map(|result| &result.name);
     let mut case = task.setup.cases.iter().find(|case| Some(&case.name) == failed).cloned();
-    let mut confirmation = Confirmation { cases: task.setup.cases.len(), stress_runs: 0 };
+    let cases = judgement.cases.iter().filter(|it| it.verdict == Verdict::Accepted).count();
+    let mut confirmation = Confirmation { cases, stress_runs: 0 };
     let mut passes = !judgement.verdict.is_failure();
     if let Some(inputs) = inputs.filter(|_| passes) {
         let (runs, budget) = (Some(STRESS_RUNS), Some(STRESS_TIME));

@@ -79,7 +79,10 @@ fn of_edit(code: &Code, candidate: &Candidate) -> Clue {
             0 => "; there was no stress test".into(),
             runs => format!(" and {}", count(runs, "generated input")),
         };
-        let reason = format!("with this edit it passes {}{stress}", count(passed.cases, "case"));
+        let reason = match passed.cases + passed.stress_runs {
+            0 => "with this edit it runs to its end, but no output was checked".into(),
+            _ => format!("with this edit it passes {}{stress}", count(passed.cases, "case")),
+        };
         return Clue { line, weight: CONFIRMED + candidate.priority, reason: Some(reason) };
     }
     let reason = format!(

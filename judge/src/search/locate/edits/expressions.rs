@@ -4,40 +4,9 @@ use std::ops::Range;
 
 use super::editor::Editor;
 use super::names::{self, Names};
+use super::precedence::Strength::{self, *};
+use super::precedence::weakest;
 use crate::search::code::{Kind, Role, Site, Syntax};
-
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-enum Strength {
-    List,
-    Assignment,
-    Choice,
-    Span,
-    Or,
-    And,
-    Comparison,
-    Bits,
-    Shift,
-    Sum,
-    Product,
-    Power,
-    Operand,
-}
-use Strength::*;
-
-const OPERATORS: [(Strength, &str); 12] = [
-    (List, ", ; for"),
-    (Assignment, "= += -= *= /= //= %= |= &= ^= <<= >>= :="),
-    (Choice, "? : if else"),
-    (Span, ".. ..="),
-    (Or, "|| or"),
-    (And, "&& and"),
-    (Comparison, "< <= > >= == != in"),
-    (Bits, "| ^ &"),
-    (Shift, "<< >>"),
-    (Sum, "+ -"),
-    (Product, "* / % //"),
-    (Power, "**"),
-];
 
 /// Operators that may stand for each other, and how likely that is.
 const EXCHANGES: [(f64, &str); 18] = [
@@ -61,8 +30,6 @@ const EXCHANGES: [(f64, &str); 18] = [
     (0.4, "++ --"),
 ];
 
-const KEYWORDS: &str = "return if else in and or not for lambda yield case";
-
 pub fn edit(editor: &mut Editor<'_>, names: &Names<'_>, site: &Site) {
     let (tokens, mut range) = (&editor.code.tokens, site.tokens.clone());
     range.end -= usize::from(&tokens[range.end - 1] == ";");
@@ -84,7 +51,7 @@ impl Expression<'_, '_> {
         if range.is_empty() {
             return;
         }
-        let (strength, at) = self.weakest(range.clone());
+        let (strength, at) = weakest(&self.names.code.tokens, range.clone());
         if is_number && strength >= Sum {
             self.value(range.clone(), outer, strength);
         }
@@ -106,27 +73,6 @@ impl Expression<'_, '_> {
         };
         self.edit(left, strength, is_left_number);
         self.edit(right, strength, is_right_number);
-    }
-
-    /// The operator that is applied last.
-    fn weakest(&self, range: Range<usize>) -> (Strength, usize) {
-        let (tokens, mut weakest) = (&self.editor.code.tokens, (Operand, range.end));
-        let mut after_type = 0;
-        for at in tokens.outermost(range.clone()).skip(1) {
-            let end = tokens.after_generics(at).filter(|&end| tokens.is(end, "( { ::"));
-            after_type = after_type.max(end.unwrap_or(0));
-            let follows_operand = match tokens.kind(at - 1) {
-                Kind::Mark => tokens.follows(at, ") ] } ++ --"),
-                _ => !tokens.follows(at, KEYWORDS),
-            };
-            let found = OPERATORS.iter().find(|(_, list)| tokens.is(at, list));
-            if let Some(&(strength, _)) = found.filter(|_| follows_operand && at >= after_type)
-                && strength <= weakest.0
-            {
-                weakest = (strength, at);
-            }
-        }
-        weakest
     }
 
     fn operator(&mut self, at: usize, strength: Strength) {
@@ -152,8 +98,8 @@ impl Expression<'_, '_> {
 
     fn pair(&mut self, left: Range<usize>, right: Range<usize>, strength: Strength) {
         let (at, whole, (inner, inner_at)) =
-            (left.end, left.start..right.end, self.weakest(left.clone()));
-        let (right_strength, right_at) = self.weakest(right.clone());
+            (left.end, left.start..right.end, weakest(&self.names.code.tokens, left.clone()));
+        let (right_strength, right_at) = weakest(&self.names.code.tokens, right.clone());
         let (is_c, editor) = (self.editor.is(Syntax::C), &mut *self.editor);
         let (tokens, a, b) =
             (&editor.code.tokens, editor.text(left.clone()), editor.text(right.clone()));

@@ -6,6 +6,7 @@ mod editor;
 mod expressions;
 mod literals;
 mod names;
+mod precedence;
 mod statements;
 
 use std::collections::HashSet;
