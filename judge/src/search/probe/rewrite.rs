@@ -107,7 +107,13 @@ fn choice(syntax: Syntax, role: Role, is_alone: bool) -> [&'static str; 3] {
         (_, Role::Statement) => {
             ["match crate::judge_probe::hit(#) { 0 => { @ }", "# => { @ }", "_ => loop {} }"]
         }
-        _ => ["match crate::judge_probe::hit(#) { 0 => @,", "# => @,", "_ => loop {} }"],
+        _ if is_alone => ["match crate::judge_probe::hit(#) { _ => @ }", "", ""],
+        // Of the arms whose types differ, rustc would name only the first.
+        _ => [
+            "match crate::judge_probe::typed_hit(#) { (0, judge_type) => judge_type.of(@),",
+            "(#, judge_type) => judge_type.of(@),",
+            "_ => loop {} }",
+        ],
     }
 }
 

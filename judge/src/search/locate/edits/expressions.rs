@@ -109,7 +109,10 @@ impl Expression<'_, '_> {
             editor.replace(0.4, whole.clone(), &a);
             editor.replace(0.3, neighbour.start..right.end, &b);
         }
-        if tokens.is(at, ", - / // % :") || strength == Assignment && right.len() == left.len() {
+        let is_format = tokens.kind(neighbour.start) == Kind::String && strength == List;
+        if tokens.is(at, ", - / // % :") && !is_format
+            || strength == Assignment && right.len() == left.len()
+        {
             editor.swap(0.25, neighbour.clone(), right.clone());
         }
         // Forgotten brackets, around the operator and the nearest operand on one side.

@@ -115,8 +115,8 @@ fn quoted(editor: &mut Editor<'_>, at: usize) {
     let text = &tokens[at];
     let Some(start) = text.find(['"', '\'']).map(|quote| quote + 1) else { return };
     let Some(contents) = text.get(start..text.len() - 1) else { return };
-    for other in
-        others(editor, at).filter(|&other| tokens[other].contains('%') == text.contains('%'))
+    for other in others(editor, at)
+        .filter(|&other| tokens[other].contains(['%', '{']) == text.contains(['%', '{']))
     {
         editor.replace_token(0.2, at, &tokens[other]);
     }
