@@ -26,7 +26,7 @@ const MOST_FIELDS: usize = 40;
 /// How many layouts may grow from the same lines of the samples.
 const MOST_RIVALS: usize = 30;
 /// How many lines may be looked at.
-const MOST_WORK: usize = 150_000;
+const MOST_WORK: usize = 100_000;
 
 /// The cheapest first, each with its cost.
 pub fn layouts(samples: &[Sample<'_>], wanted: usize) -> Vec<(u32, Layout)> {

@@ -40,6 +40,11 @@ pub fn row(line: &str) -> Option<(Option<String>, Row)> {
     Some((key, row))
 }
 
+pub fn stands_for_lines(name: &Name) -> bool {
+    let word = name.base.to_lowercase();
+    ["query", "case", "test", "event", "operation"].iter().any(|it| word.contains(it))
+}
+
 /// The layout of the first picture. The second may show one test, and `kinds` one query.
 pub fn layout(pictures: &[Vec<Row>], kinds: &[Kind]) -> Option<Layout> {
     let mut builder = Builder { layout: Layout::default(), scope: Vec::new(), kinds };
@@ -80,13 +85,11 @@ impl Builder<'_> {
 
     /// A round that is only `query_i` or `case_i` is drawn elsewhere.
     fn body(&mut self, round: &[Row], later: &[Vec<Row>]) -> Option<Vec<Item>> {
-        let word = match round {
-            [row] if row.len() == 1 => row[0].as_ref()?.base.to_lowercase(),
-            _ => String::new(),
+        let word = match &round.concat()[..] {
+            [Some(name)] if stands_for_lines(name) => name.base.to_lowercase(),
+            _ => return self.items(round, later),
         };
-        if !["query", "case", "test", "event", "operation"].iter().any(|it| word.contains(it)) {
-            return self.items(round, later);
-        } else if word.contains("case") || word.contains("test") || self.kinds.is_empty() {
+        if word.contains("case") || word.contains("test") || self.kinds.is_empty() {
             return self.items(later.first()?, &later[1..]);
         }
         let (kinds, outside) = (self.kinds, self.scope.len());

@@ -1,6 +1,6 @@
 //! The variables that a statement's prose introduces, for an input of which it has no picture.
 
-use super::format::Row;
+use super::format::{Row, stands_for_lines};
 use super::markup::pattern;
 use super::maths::Token;
 use super::sentence::{Section, Sentence};
@@ -27,8 +27,8 @@ pub fn find(rows: &[&Row], sentences: &[Sentence]) -> Vec<Variable> {
 
     let rows = || rows.iter().copied().flatten();
     let has_dots = rows().any(Option::is_none);
-    let is_query = |name: &&Name| name.base.eq_ignore_ascii_case("query");
-    let drawn = rows().flatten().filter(|it| !is_query(it)).map(|name| (name, has_dots));
+    let is_placeholder = |name: &&Name| stands_for_lines(name);
+    let drawn = rows().flatten().filter(|it| !is_placeholder(it)).map(|name| (name, has_dots));
     let written = prose().flat_map(|sentence| {
         let has_dots = sentence.tokens.contains(&Token::Sign('…'));
         sentence.names().map(move |name| (name, has_dots))
