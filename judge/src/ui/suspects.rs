@@ -14,7 +14,7 @@ pub fn describe(result: &Judgement) -> Vec<String> {
     match (&suspects[..], result.verdict) {
         (_, Verdict::CompileError | Verdict::JudgeError) => Vec::new(),
         ([], verdict) if verdict.is_failure() => vec![format!(
-            "  {}: no small edit helps, and no line is peculiar to the failing cases",
+            "  {}: no edit that was tried helps, and no line is peculiar to the failing cases",
             "no idea".yellow().bold()
         )],
         ([], _) => vec!["  nothing fails, so there is no line to point at".into()],

@@ -147,6 +147,18 @@ fn rust_with_a_module() {
 }
 
 #[test]
+fn rust_closure_is_edited_inside() {
+    let dir = scores();
+    let source = "fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let all: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let passes = |score: i32| score > all[1];
+        println!(\"{}\", all[2..].iter().fold(0, |sum, &score| sum + passes(score) as i32));
+    }";
+    mends_with_shared_build(dir.file("a.rs", source), "a.rs", 4, "|score: i32| score >= all[1];");
+}
+
+#[test]
 fn python_with_a_module() {
     needs!("python3");
     let dir = scores();

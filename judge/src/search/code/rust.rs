@@ -114,6 +114,16 @@ fn expression(outline: &mut Outline<'_>, role: Role, range: Range<usize>) {
     // No two closures have one type, and a borrowed temporary would not live long enough.
     let mut is_site = !tokens.is(at, "| || move &");
     while at < range.end {
+        if let Some(end) = tokens.closure_parameters_end(at) {
+            outline.bind(at + 1..end, range.end);
+            if !is_site && at <= range.start + 1 && &tokens[end + 1] != "->" {
+                return expression(
+                    outline,
+                    Role::Value,
+                    end + 1..range.end - usize::from(role == Role::Statement),
+                );
+            }
+        }
         let is_struct = &tokens[at] == "{" && tokens.before(at).starts_with(char::is_uppercase);
         if tokens.is(at, BLOCK_STARTS) && !is_struct {
             (at, is_site) = (control(outline, at, range.end), false);

@@ -97,6 +97,12 @@ impl Tokens {
         None
     }
 
+    /// The `|` that ends the parameters of a closure of Rust, if this token starts them.
+    pub fn closure_parameters_end(&self, at: usize) -> Option<usize> {
+        (&self[at] == "|" && self.follows(at, "( , = move"))
+            .then(|| self.find(at + 1..self.len(), "|"))
+    }
+
     /// From the first token's start to the last one's end. An empty range lies before its token.
     pub fn bytes(&self, range: Range<usize>) -> Range<usize> {
         let start = self.get(range.start).bytes.start;

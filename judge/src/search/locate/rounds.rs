@@ -18,7 +18,8 @@ use crate::model::{CaseResult, Events};
 use crate::search::code::{Code, Role};
 use crate::search::probe::{Probed, SolutionCopy};
 
-/// How many edits share a build in each round, and how many get one of their own. The last repeats.
+/// How many edits share a build in each round, and how many get one of their own in C, which
+/// builds fastest. The last round repeats.
 const ROUNDS: [(usize, usize); 3] = [(250, 6), (750, 12), (1500, 24)];
 /// If no edit mends everything, so many of the likeliest are tried on other failing cases.
 const RETRIED: usize = 750;
@@ -87,6 +88,8 @@ impl Rounds<'_> {
         let (mut alone, mut shared): (Vec<_>, Vec<_>) =
             all.partition(|&index| !can_share || self.seen.candidates[index].edit.needs_build);
         let retried = Vec::from_iter(shared.iter().copied().take(RETRIED));
+        let language = self.task.solution.program.language.as_ref();
+        let build_cost = if language.is_some_and(|it| it.has_extension("c")) { 1 } else { 3 };
         for (sharing, building) in ROUNDS.into_iter().chain(std::iter::repeat(ROUNDS[2])) {
             let mut round = Vec::from_iter(shared.drain(..sharing.min(shared.len())));
             if !self.try_together(&round, 0)? {
@@ -97,7 +100,7 @@ impl Rounds<'_> {
             let remedy =
                 round.iter().find(|&&index| self.seen.candidates[index].effect.is_remedy());
             let worthy = alone.partition_point(|index| remedy.is_none_or(|remedy| index < remedy));
-            let built = Vec::from_iter(alone.drain(..building.min(worthy)));
+            let built = Vec::from_iter(alone.drain(..worthy.min(building / build_cost)));
             self.try_apart(&built)?;
             if self.confirm_remedies()? || self.is_late() {
                 return Ok(());

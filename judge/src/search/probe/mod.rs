@@ -25,6 +25,9 @@ use crate::model::{Case, CaseResult};
 /// rustc finds names, types and borrows wrong in three rounds, and each may have a sequel.
 const MOST_BUILDS: usize = 10;
 
+/// Some errors hide the next one in the same site. From this build on, such a site loses all its edits.
+const IMPATIENT_BUILD: usize = 5;
+
 /// How often each site was reached, rounded down to a power of two.
 pub type Hits = Vec<u32>;
 
@@ -70,7 +73,14 @@ impl<'a> Probed<'a> {
                 .skip(1)
                 .filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()?.checked_sub(1));
             let owners = lines.filter_map(|line| program.owners.get(line).copied());
-            let blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
+            let mut blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
+            if builds >= IMPATIENT_BUILD {
+                let is_blamed = |number: &usize| blamed.contains(&Owner::Edit(*number));
+                let sites = copies.values().filter(|own| own.keys().any(is_blamed));
+                let neighbours =
+                    Vec::from_iter(sites.flat_map(BTreeMap::keys).copied().map(Owner::Edit));
+                blamed.extend(neighbours);
+            }
             if builds == MOST_BUILDS || !leave_out(&mut copies, &blamed) {
                 return Err(error);
             }

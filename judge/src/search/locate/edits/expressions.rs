@@ -52,6 +52,9 @@ impl Expression<'_, '_> {
             return;
         }
         let (strength, at) = weakest(&self.names.code.tokens, range.clone());
+        if strength == Closure {
+            return self.edit(at + 1..range.end, List, false);
+        }
         if is_number && strength >= Sum {
             self.value(range.clone(), outer, strength);
         }

@@ -81,7 +81,8 @@ impl<'a> Names<'a> {
         let Code { tokens, syntax, .. } = self.code;
         let visible = self.variables.iter().filter(move |(variable, _)| {
             let is_global = *syntax == Syntax::Python && variable.scope_end == tokens.len();
-            let is_ready = || *syntax != Syntax::Rust || tokens.contains(variable.name..at, "; {");
+            let is_ready =
+                || *syntax != Syntax::Rust || tokens.contains(variable.name..at, "; { |");
             (variable.name < at || is_global) && at < variable.scope_end && is_ready()
         });
         visible.map(|(variable, shape)| (&tokens[variable.name], *shape))

@@ -8,6 +8,8 @@ use crate::search::code::{Kind, Tokens};
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Strength {
     List,
+    /// The end of its parameters.
+    Closure,
     Assignment,
     Choice,
     Span,
@@ -41,16 +43,23 @@ const KEYWORDS: &str = "return if else in and or not for lambda yield case";
 
 /// The operator that is applied last, and where it stands.
 pub fn weakest(tokens: &Tokens, range: Range<usize>) -> (Strength, usize) {
-    let (mut weakest, mut after_type) = ((Operand, range.end), 0);
-    for at in tokens.outermost(range.clone()).skip(1) {
+    let (mut weakest, mut resumes_at) = ((Operand, range.end), 0);
+    for at in tokens.outermost(range.clone()) {
+        if let Some(end) = tokens.closure_parameters_end(at).filter(|&end| end < range.end) {
+            resumes_at = end + 1;
+            weakest = if weakest.0 > Closure { (Closure, end) } else { weakest };
+        }
+        if at == range.start {
+            continue;
+        }
         let end = tokens.after_generics(at).filter(|&end| tokens.is(end, "( { ::"));
-        after_type = after_type.max(end.unwrap_or(0));
+        resumes_at = resumes_at.max(end.unwrap_or(0));
         let follows_operand = match tokens.kind(at - 1) {
             Kind::Mark => tokens.follows(at, ") ] } ++ --"),
             _ => !tokens.follows(at, KEYWORDS),
         };
         let found = OPERATORS.iter().find(|(_, list)| tokens.is(at, list));
-        if let Some(&(strength, _)) = found.filter(|_| follows_operand && at >= after_type)
+        if let Some(&(strength, _)) = found.filter(|_| follows_operand && at >= resumes_at)
             && strength <= weakest.0
         {
             weakest = (strength, at);
