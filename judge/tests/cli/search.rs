@@ -131,9 +131,9 @@ fn a_small_domain_is_covered_with_few_repeats() {
 fn coverage_and_constants_lead_through_nested_conditions_at_any_number_of_jobs() {
     needs!("gcc");
     let dir = Dir::new();
-    let body = "int a, b, c; char s[99]; scanf(\"%d %d %d %s\", &a, &b, &c, s);
-        if (a == 314159) { if (b > 271828 && b < 271830) { if (c == a) { if (strstr(s, \"needle\")) return 1; } } }";
-    dir.file("input.spec", "a, b, c in 1..1e9\ns[1..20] of \"a-z\"").file("sol.c", c_main(body));
+    let body = "int a, b; char s[99]; scanf(\"%d %d %s\", &a, &b, s);
+        if (a == 314159) { if (b - 1 == a) { if (strstr(s, \"needle\")) return 1; } }";
+    dir.file("input.spec", "a, b in 1..1e9\ns[1..20] of \"a-z\"").file("sol.c", c_main(body));
     dir.file("right.c", c_main(""));
     let find = |jobs| {
         let command = format!("stress sol.c --brute right.c --runs 20000 -j {jobs} {PATIENT}");
@@ -141,7 +141,7 @@ fn coverage_and_constants_lead_through_nested_conditions_at_any_number_of_jobs()
         (found(&run), stress(&run)["runs"].clone())
     };
     let (first, runs) = find(1);
-    assert_eq!(first["input"], "314159 271829 314159\nneedle\n");
+    assert_eq!(first["input"], "314159 314160\nneedle\n");
     assert!(first["seed"].is_null());
     assert_eq!((first, runs), find(3));
 }

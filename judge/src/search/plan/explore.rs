@@ -77,7 +77,7 @@ impl Explorer {
 
     /// It rises slowly at first, so that an exponential reference meets its limit only once.
     fn ceiling(&self) -> u64 {
-        let ceiling = match self.planned {
+        let ceiling = match self.planned.max(self.generated) {
             run @ ..48 => 1 + run as u64 / 3,
             run => (16.0 * ((run - 48) as f64 / 24.0).exp2()) as u64,
         };
