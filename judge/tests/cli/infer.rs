@@ -179,6 +179,14 @@ fn no_statement_or_sample_ends_in_a_panic() {
 }
 
 #[test]
+fn a_search_ends_when_every_input_has_been_tried() {
+    let dir = Dir::new();
+    dir.script("sol", "cat").script("brute", "cat").case("1", "7\n", "7\n");
+    let run = dir.judge("stress ./sol --brute brute --budget 3600 --json").gets("AC");
+    assert_eq!(run.json()[0]["stress"]["distinct"], 10);
+}
+
+#[test]
 fn stress_finds_a_bug_from_the_samples_and_names_its_guesses() {
     needs!("gcc");
     let largest = |start: i32| {

@@ -145,6 +145,10 @@ impl Explorer {
 
 impl Planner for Explorer {
     fn next_batch(&mut self, means: Means) -> Vec<Job> {
+        // With no reference, a repeat may still show something, under sanitizers or by chance.
+        if self.repeats > EXHAUSTED && self.search.runs.is_none() && self.search.unaided.is_none() {
+            return Vec::new();
+        }
         // Long batches keep many workers busy, and short ones put a find to use sooner.
         let length = match self.planned {
             0 => FIRST_BATCH,
