@@ -22,6 +22,7 @@ export interface Counterexample {
   answer: string | undefined;
   output: string | null;
   note: string;
+  guesses: string[];
 }
 
 export class Source {

@@ -57,7 +57,7 @@ export interface StressResult {
   runs: number;
   checked: number;
   saved: string | null;
-  found: { has_answer: boolean; output: string | null; note: string } | null;
+  found: { has_answer: boolean; output: string | null; note: string; guesses: string[] } | null;
 }
 
 export interface Judgement {

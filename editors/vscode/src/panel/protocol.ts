@@ -56,7 +56,7 @@ export interface SourceState {
   cases: CaseState[];
   caseCount: number;
   cannotAdd: string | undefined;
-  counterexample: { result: CaseResult; texts: Texts; note: string } | undefined;
+  counterexample: { result: CaseResult; texts: Texts; note: string; guesses: string[] } | undefined;
   undoable: string | undefined;
 }
 

@@ -40,6 +40,7 @@ export async function sourceState(source: Source, rows: number): Promise<SourceS
     counterexample: found && {
       result: found.result,
       note: found.note,
+      guesses: found.guesses,
       texts: {
         ...(await previews(source, { input: found.input, answer: found.answer })),
         ...(found.output !== null && { output: previewText(found.output) }),

@@ -111,7 +111,7 @@ function NoticeBox({ notice: { kind, text, causes, details, offersCopy } }: { no
 }
 
 function Counterexample({ found }: { found: NonNullable<SourceState["counterexample"]> }) {
-  const { result, texts, note } = found;
+  const { result, texts, note, guesses } = found;
   const difference = result.evidence?.difference;
   return (
     <section class="counterexample" aria-label="A failing input">
@@ -127,6 +127,9 @@ function Counterexample({ found }: { found: NonNullable<SourceState["counterexam
       )}
       {texts.output && <Text label="Output" preview={texts.output} difference={difference?.got} />}
       <p class="muted">{note}</p>
+      {guesses.length > 0 && (
+        <p>Check that it is valid. It rests on guesses: {guesses.join("; ")}.</p>
+      )}
       <Button look="primary" action={{ do: "keepCounterexample" }}>
         Add as a case
       </Button>

@@ -32,6 +32,16 @@ step("a failing input is found, shrunk and kept", async () => {
   await editor.case("test-1").waitFor();
 });
 
+step("a failing input that was found from the samples names its guesses", async () => {
+  await editor.open({
+    "inferred/a.py": "print(min(int(input()), 6))\n",
+    "inferred/brute.py": "print(input())\n",
+    "inferred/1.in": "3\n",
+  });
+  await button(panel, "Find a failing input").click();
+  await panel.getByText("It rests on guesses: x <= 10").waitFor();
+});
+
 step("the submission is bundled to the clipboard, and a failing one only on request", async () => {
   const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
   await editor.open({
