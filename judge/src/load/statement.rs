@@ -23,7 +23,11 @@ pub fn find_statement(folder: &Path) -> Option<PathBuf> {
             let is_it = |file: &&PathBuf| {
                 file.file_name().is_some_and(|it| it.eq_ignore_ascii_case(&wanted))
             };
-            files.iter().filter(|file| file.is_file()).find(is_it).map(|file| shorten(file))
+            files
+                .iter()
+                .filter(|file| file.metadata().is_ok_and(|it| it.is_file() && it.len() > 0))
+                .find(is_it)
+                .map(|file| shorten(file))
         })
     })
 }

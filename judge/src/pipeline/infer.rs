@@ -113,6 +113,7 @@ fn read_statement(path: &Path) -> Result<String> {
         let data = if path == "-" { Data::Bytes(piped.into()) } else { Data::File(path.into()) };
         let text = read_text(&data, MOST_STATEMENT_BYTES)?;
         let text = text.with_context(|| format!("it is over {}", size(MOST_STATEMENT_BYTES)))?;
+        anyhow::ensure!(!text.trim_ascii().is_empty(), "it is empty");
         anyhow::ensure!(!text.starts_with(b"%PDF"), "it is a PDF; copy its text into a file");
         Ok(String::from_utf8_lossy(&text).into_owned())
     };

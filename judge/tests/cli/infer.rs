@@ -70,7 +70,7 @@ const STATEMENTS: [(&str, &str); 5] = [
     ),
     (
         "statement.tex",
-        "\\section*{Input}\nLine one has $t$ ($1 \\le t \\le 10\\,000$), the number of tests. A test starts
+        "\\section*{Input}\nRe\u{301}sumé: line one has $t$ ($1 \\le t \\le 10\\,000$), the number of tests. A test starts
 with $n$ ($2 \\le n \\le 2\n\\cdot 10^5$). Then come $n$ integers $a_1, \\ldots, a_n$ ($-10^9 \\le a_i \\le 10^9$).
 The sum of $n$ over all tests does not exceed $300000$. It is guaranteed that Some pair has an even sum.\n\\section*{Output}",
     ),
@@ -156,6 +156,7 @@ fn what_cannot_be_inferred_is_explained() {
     dir.judge("stress a.py --runs 1").exits(2).says("ASCII").says("x1 in 1..100, x2[1..100] of");
     with_samples(&["7\n", "9 8\n5 6 7\n"]).judge("spec a.py").exits(2).says("no layout was found");
     dir.file("s.pdf", "%PDF-1.4").judge("spec a.py --statement s.pdf").exits(2).says("is a PDF");
+    dir.judge("spec a.py --statement -").exits(2).says("it is empty");
     dir.judge("spec a.py --statement gone").exits(2).says("cannot use the statement gone");
 }
 
@@ -209,6 +210,9 @@ fn stress_finds_a_bug_from_the_samples_and_names_its_guesses() {
     dir.judge("stress a.c --runs 200").prints("rests on guesses:").prints("- n >= 1");
 
     dir.judge("stress brute.c --max --runs 1").exits(0).says("guessed limits (n <= 10, a <= 100)");
+
+    let run = dir.judge("locate a.c --budget 900").exits(1).never_says("hungriest");
+    run.prints("rests on guesses:").prints("a.c:");
 
     // What the problem's own validator rejects is passed over.
     dir.file("validator.c", c_main("int n; scanf(\"%d\", &n); return n < 2;"));

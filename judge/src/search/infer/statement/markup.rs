@@ -90,8 +90,11 @@ fn sign(written: &str) -> String {
         }
         (_, '\\') => written[1..].to_owned(),
         (_, space) if space.is_whitespace() => " ".into(),
-        // Letters in a mathematical font, and ASCII at full width.
-        (_, '\u{1d400}'..='\u{1d7ff}' | 'ℎ' | '！'..='～') => deunicode::deunicode(written),
+        (_, '\u{300}'..='\u{36f}') => String::new(),
+        // Letters with accents or in a mathematical font, and ASCII at full width.
+        (_, 'À'..='ž' | '\u{1d400}'..='\u{1d7ff}' | 'ℎ' | '！'..='～') => {
+            deunicode::deunicode(written)
+        }
         _ => written.to_owned(),
     }
 }
