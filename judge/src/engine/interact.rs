@@ -23,6 +23,8 @@ const BACKLOG: usize = 16 << 20;
 
 /// How long both must be seen waiting before it counts as a deadlock.
 const DEADLOCK: Duration = Duration::from_millis(200);
+/// Two programs that never pause exchange many more bytes than this between two looks.
+const TRICKLE: u64 = 64;
 
 pub struct Dialogue {
     pub solution: Execution,
@@ -237,7 +239,10 @@ impl Stall {
         // If we were kept from looking, we do not know what they did meanwhile.
         let elapsed = self.checked.elapsed().min(5 * TICK);
         let doing = (solution.activity(), interactor.activity());
-        let quiet = std::mem::replace(&mut self.traffic, queries.total + replied) == self.traffic;
+        let before = std::mem::replace(&mut self.traffic, queries.total + replied);
+        let quiet = self.traffic == before;
+        // Where a look takes longer than a nap, no look finds the pipes quiet.
+        let trickles = doing == (Some(Blocked), Some(Blocked)) && self.traffic - before < TRICKLE;
         self.checked = Instant::now();
         if !quiet {
             self.last_traffic = self.checked;
@@ -251,7 +256,7 @@ impl Stall {
         // Only Linux tells reading from other waits. A pause that is nobody's for sure is the interactor's.
         let is_solutions =
             failed || doing.0 == Some(Sleeping) || matches!(doing.1, None | Some(Reading));
-        if !working && (quiet || flooded || sleeping) {
+        if !working && (quiet || trickles || flooded || sleeping) {
             *if is_solutions { &mut self.idle } else { &mut self.slept } += elapsed;
         }
 

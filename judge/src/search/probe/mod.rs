@@ -123,7 +123,7 @@ impl<'a> Probed<'a> {
             _ => {
                 let has_it =
                     |site| self.copies.get(&site).is_some_and(|it| it.contains_key(&number));
-                (0..code.sites.len()).map(|site| has_it(site).into()).collect()
+                (0..code.sites.len()).map(|site| u8::from(has_it(site))).collect::<Vec<_>>()
             }
         };
         let order = [&(number as u32).to_ne_bytes()[..], &steps.to_ne_bytes(), &rest].concat();
