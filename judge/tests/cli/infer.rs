@@ -30,7 +30,7 @@ fn samples_alone_give_the_layout() {
         (&["2 3\nS.#\n..G\n"], "n, x in 1..10\ns[n][x] of \"#.GS\" once \"SG\""),
         (&["4\n0110\n", "3\n101\n"], "x in 1..10\ns[x] of \"01\""),
         (&["15 3\n20 41\n0 0\n"], "repeat 1..20: x, y in 1..100\n\"0 0\""),
-        (&["e2\n", "h8\n"], "s in \"e2\" or \"e8\" or \"h2\" or \"h8\""),
+        (&["e2\n", "h8\n", "e8\n"], "s in \"e2\" or \"e8\" or \"h2\" or \"h8\""),
         (
             &["3\n2\n70 5\n1\n8\n3\n1 1 90\n"],
             "t in 1..10\nrepeat t:\n    n in 1..10\n    a[n] in 1..100",

@@ -34,7 +34,8 @@ pub fn describe(field: FieldEvidence<'_>) -> Description {
         |word: &String| word.len() > 1 && word.bytes().all(|it| it.is_ascii_alphabetic());
     let are_keywords = 2 * words.len() <= tokens.len() && words.iter().all(is_keyword);
     let is_free = !is_joined && length.is_none() && stated.highs.is_empty();
-    let codes = codes(&words).filter(|_| is_free);
+    let codes = codes(&words)
+        .filter(|_| is_free || length.as_ref().is_some_and(|it| it.constant().is_some()));
     if field.is_array() && !is_joined || is_free && are_keywords || codes.is_some() {
         description.guesses.push(format!("{name} holds only what the samples have").into());
         description.values = one_of(codes.unwrap_or(words));
