@@ -107,6 +107,8 @@ fn its_settings_give_the_same_results_with_the_same_fields() {
     let varying = [measured, ["fingerprint", "run", "message", "hint"]].concat();
     let dir = workspace();
     for (command, code, printed) in results() {
+        // The shell says this only if the judge has not stopped it first.
+        let printed = printed.replace(r#","stderr":"File size limit exceeded""#, "");
         let new = dir.judge(command).exits(code).json();
         assert_keeps(&json(&printed).into(), &new.into(), &varying, command);
     }
