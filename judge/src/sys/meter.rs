@@ -61,7 +61,8 @@ impl Meter {
         // A program that waits for us to read its stderr is not idle.
         let is_flooding = std::mem::take(&mut self.stderr) >= FULL_PIPE;
         if !sample.busy && !is_flooding && !plan.interactive {
-            self.idle += now - self.sampled;
+            // If we were kept from looking, we do not know what it did meanwhile.
+            self.idle += (now - self.sampled).min(6 * self.tick);
         }
         // An ending program has let go of its stack; the sample before tells how deep it went.
         let stack = sample.stack.or(self.last.stack);
