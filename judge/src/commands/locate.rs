@@ -49,7 +49,6 @@ pub fn locate(options: &LocateOptions, request: &Request, events: &Events) -> Re
         let outcome = inputs.stress(engine, &task, options.budget / 10).search(&search)?;
         (judgement, failing) = (outcome.judgement, outcome.task);
         inference.iter().for_each(|inference| inference.add_guesses(&mut judgement));
-        judgement.stress.iter_mut().for_each(|result| result.peaks = None);
         results.extend(judgement.first_failure().cloned());
         task = task.on([&task.setup.cases[..], &failing.setup.cases].concat());
     }

@@ -89,7 +89,6 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
     // What was found is shown even if it cannot be saved.
     let mut saved = Ok(());
     if let Some(result) = &mut judgement.stress {
-        result.peaks = result.peaks.take().filter(|_| *max);
         let case = task.setup.cases.first().filter(|_| *max || result.found.is_some());
         saved = folder.as_mut().zip(case).map_or(Ok(()), |(folder, case)| {
             let answer = case.answer.as_ref().map(Content::open).transpose()?;

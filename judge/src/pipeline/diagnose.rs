@@ -1,7 +1,5 @@
 //! Explains a crash or a wrong answer, by running that case again in a build that checks itself.
 
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -50,13 +48,9 @@ pub fn diagnose(engine: &Engine, task: &Task, failed: &CaseResult) -> Option<Dia
         });
     }
     let (engine, cancel) = engine.silent().cancellable();
-    let (done, deadline) = mpsc::channel::<()>();
-    thread::spawn(move || {
-        _ = deadline.recv_timeout(BUDGET);
-        cancel.cancel();
-    });
+    let timer = cancel.after(BUDGET);
     let CrashReport { cause, place } = rerun(&engine, task, &failed.name).ok()??;
-    drop(done);
+    drop(timer);
     // A panic has named its place already.
     let is_known = place.as_ref().is_some_and(|place| shows(failed, place));
     // A checked build has larger frames, so its stack may overflow where the real one did not.

@@ -62,7 +62,8 @@ impl Stress<'_> {
         };
         let found = finding.map(shrink).transpose()?;
         tally.self_checks = checks.iter().flat_map(SelfChecks::applied).collect();
-        Ok(self.outcome(tally, Some(generator), found))
+        let shows_peaks = matches!(search.sizes, Sizes::Fixed(_));
+        Ok(self.outcome(tally, Some(generator), found, shows_peaks))
     }
 
     /// Judges a stored case, and shrinks it if it fails.
@@ -98,7 +99,7 @@ impl Stress<'_> {
         let mut tally = Tally::default();
         tally.count(&trial.input, verdict);
         let found = verdict.is_failure().then(|| self.shrink(&programs, None, trial, None));
-        Ok(self.outcome(tally, None, found.transpose()?))
+        Ok(self.outcome(tally, None, found.transpose()?, false))
     }
 
     /// The smallest failure keeps the name of the first, which `id` makes unless it was stored.
@@ -203,6 +204,7 @@ impl Stress<'_> {
         tally: Tally,
         generator: Option<String>,
         found: Option<(Trial, Counterexample)>,
+        shows_peaks: bool,
     ) -> StressOutcome {
         let distinct = tally.distinct();
         let Tally { runs, checked, largest_size, elapsed, slowest, hungriest, .. } = tally;
@@ -244,7 +246,7 @@ impl Stress<'_> {
             generator,
             reference: self.reference.map(|reference| reference.solution.name.clone()),
             inferred: self.sources.inferred.clone(),
-            peaks: worst.map(|worst| worst.map(peak)),
+            peaks: worst.filter(|_| shows_peaks).map(|worst| worst.map(peak)),
             found,
             saved: None,
             tests: tests.to_str().filter(|_| !tests.is_file()).unwrap_or("tests").into(),

@@ -1,6 +1,8 @@
 //! Ends runs from another thread.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::thread;
+use std::time::Duration;
 
 pub(super) trait Cancellable: Send + Sync {
     fn cancel(&self);
@@ -32,6 +34,17 @@ impl Cancel {
         for runner in state.runners.drain(..).filter_map(|runner| runner.upgrade()) {
             runner.cancel();
         }
+    }
+
+    /// Cancels after `time`, or as soon as the returned guard is dropped.
+    #[must_use]
+    pub fn after(&self, time: Duration) -> impl Sized + use<> {
+        let (cancel, (guard, dropped)) = (self.clone(), mpsc::channel::<()>());
+        thread::spawn(move || {
+            _ = dropped.recv_timeout(time);
+            cancel.cancel();
+        });
+        guard
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -74,7 +74,7 @@ impl Evidence<'_> {
         let is_binary = tokens.iter().all(|it| it.bytes().all(|digit| b"01".contains(&digit)));
         let is_round = tokens.iter().all(|it| it.trim_end_matches('0').len() < 2);
         (longest > 3 && is_binary && !is_round || longest > 2 && (0..field).any(is_length))
-            && !self.layout.counts().iter().any(|count| count.uses(field))
+            && !self.layout.is_count(field)
     }
 
     pub fn is_called(&self, field: usize, name: &Name) -> bool {
@@ -113,7 +113,7 @@ impl<'a> FieldEvidence<'a> {
     }
 
     pub fn is_count(&self, field: usize) -> bool {
-        self.all.layout.counts().iter().any(|count| count.uses(field))
+        self.all.layout.is_count(field)
     }
 
     /// The earlier single integers but for the number of tests, the latest first.

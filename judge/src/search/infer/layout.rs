@@ -81,6 +81,10 @@ impl Layout {
         self.fields.iter().filter(|field| matches!(field.length, Some(Count::Until(_)))).count()
     }
 
+    pub fn is_count(&self, field: usize) -> bool {
+        self.counts().iter().any(|count| count.uses(field))
+    }
+
     /// Whether the field is the number of tests.
     pub fn counts_tests(&self, field: usize) -> bool {
         let own = Count::Stated(Formula::Value(field));

@@ -6,11 +6,11 @@ use super::statement::{Statement, Variable};
 
 /// Matches fields with the statement's variables, both in their order. Returns how well they fit.
 pub fn align(layout: &mut Layout, seen: &[Vec<Seen<'_>>], statement: &Statement) -> i32 {
-    let (variables, counts) = (&statement.variables, layout.counts());
+    let variables = &statement.variables;
     let fit = |id: usize, variable: &Variable| {
         let is_array = layout.fields[id].length.is_some();
         let is_list = is_array || is_repeated(&layout.items, id, false);
-        let is_count = counts.iter().any(|count| count.uses(id));
+        let is_count = layout.is_count(id);
         let mut tokens = seen[id].iter().flat_map(|seen| seen.tokens);
         let is_within = |[low, high]: [f64; 2]| {
             tokens.all(|token| number(token).is_some_and(|value| (low..=high).contains(&value)))
@@ -73,12 +73,12 @@ fn are_apart(items: &[Item], both: [usize; 2]) -> bool {
 /// What the spec calls each field.
 pub fn names(layout: &Layout, seen: &[Vec<Seen<'_>>]) -> Vec<String> {
     let stated = Vec::from_iter(layout.fields.iter().flat_map(|field| &field.name));
-    let (mut names, counts) = (Vec::<String>::new(), layout.counts());
+    let mut names = Vec::<String>::new();
     for (id, field) in layout.fields.iter().enumerate() {
         let is_text = seen[id].iter().flat_map(|seen| seen.tokens).any(|it| number(it).is_none());
         let letters = match field.length {
             _ if layout.counts_tests(id) => "t",
-            _ if counts.iter().any(|count| count.uses(id)) => "nmqk",
+            _ if layout.is_count(id) => "nmqk",
             _ if is_text => "str",
             Some(_) => "abcd",
             None => "xyzwpqr",

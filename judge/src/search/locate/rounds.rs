@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -49,12 +47,7 @@ pub fn try_edits(
     budget: Duration,
 ) -> Result<Observations> {
     let (events, (engine, cancel)) = (&engine.events, engine.silent().cancellable());
-    let (_running, ended) = mpsc::channel::<()>();
-    let timer = cancel.clone();
-    thread::spawn(move || {
-        _ = ended.recv_timeout(budget);
-        timer.cancel();
-    });
+    let _timer = cancel.after(budget);
     let judged = |(case, result): (&_, &CaseResult)| Judged {
         case: Clone::clone(case),
         result: result.clone(),
