@@ -6,6 +6,7 @@
 
 mod dependencies;
 mod key;
+mod texts;
 mod trim;
 
 use std::fs::{self, File};
@@ -22,10 +23,11 @@ use walkdir::WalkDir;
 
 pub use dependencies::Dependencies;
 pub use key::Key;
+pub use texts::TextStore;
 use trim::{GRACE, LASTING, LOCK, SMALLEST, published, size, trim};
 
 use crate::model::{MIB, usage};
-use crate::sys::files::{cache_folder, patiently, stamp};
+use crate::sys::files::{RealPath, cache_folder, patiently, stamp};
 
 const MANIFEST: &str = "entry.json";
 pub const DEFAULT_LIMIT: u64 = 2048 * MIB;
@@ -88,6 +90,12 @@ impl Cache {
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
         let lock = hold(&folder).with_context(|| self.unwritable())?;
         Ok(Entry { folder, files: Vec::new(), record: (), lock })
+    }
+
+    /// Those of the problem in this folder. They stay in place for as long as this process lives.
+    pub fn texts(&self, problem: &Path) -> Result<TextStore> {
+        let key = Key::new("texts").with_path(&problem.real_path()?);
+        Ok(TextStore { folder: self.lasting_folder(&key.name())?.keep() })
     }
 
     /// The entry for `key`, if it is whole and up to date.

@@ -9,7 +9,7 @@ use super::add::ensure_takes_cases;
 use crate::cache::{Cache, Key, Made};
 use crate::load::{Settings, answer_beside};
 use crate::model::{Case, CaseFiles, CaseList, Data, Event, Events, Problem, ProblemSummary};
-use crate::pipeline::Request;
+use crate::pipeline::{Pipeline, Request, complete};
 
 pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
     let loaded = request.loader().and_then(|it| Ok((it.target(request.target())?, it)));
@@ -26,18 +26,24 @@ pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
     let (target, loader) = loaded?;
     let (problem, rules) = (&*target.problem, &target.problem.rules);
     problem.warnings.iter().for_each(|warning| events.warn(warning));
+    let cases = match problem.missing.is_empty() {
+        true => problem.cases[..].into(),
+        false => {
+            complete(&Pipeline::open(request, events)?.engine, &target.problem, &problem.cases)?
+        }
+    };
     events.send(Event::Cases(&CaseList {
         summary: ProblemSummary::new(problem, &problem.limits),
         reads_stdin: rules.interactor.is_none()
             && rules.input_file.is_none()
             && rules.signature.is_none(),
         cannot_add: ensure_takes_cases(problem, &loader.cache).err().map(|it| it.to_string()),
-        cases: files_of(problem, &loader.cache)?,
+        cases: files_of(problem, &cases, &loader.cache)?,
     }))
 }
 
-fn files_of(problem: &Problem, cache: &Cache) -> Result<Vec<CaseFiles>> {
-    let copies = copy_into_cache(&problem.cases, cache)?;
+fn files_of(problem: &Problem, cases: &[Case], cache: &Cache) -> Result<Vec<CaseFiles>> {
+    let copies = copy_into_cache(cases, cache)?;
     let describe = |(index, case): (usize, &Case)| {
         let file = |(data, name): (&Data, _)| data.path().map_or(copies.join(name), Into::into);
         let mut files = texts(index, case).map(file);
@@ -47,7 +53,7 @@ fn files_of(problem: &Problem, cache: &Cache) -> Result<Vec<CaseFiles>> {
         let new_answer = (editable && answer.is_none()).then(|| answer_beside(&input)).flatten();
         CaseFiles { name: case.name.clone(), input, answer, new_answer, editable }
     };
-    Ok(problem.cases.iter().enumerate().map(describe).collect())
+    Ok(cases.iter().enumerate().map(describe).collect())
 }
 
 /// Gives a file to each text that has none, such as those in another tool's JSON.

@@ -1,5 +1,6 @@
 //! Puts a problem together from its folder or package, the settings, and `--tests`.
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -82,12 +83,13 @@ impl Loader {
         let mut problem = formats::read(package, &self.settings, &self.flags)?;
         if self.tests.is_some() && self.tests_packages.is_empty() {
             let rules = problem.rules_for_other_cases();
+            let own = (take(&mut problem.cases), take(&mut problem.missing));
             if let Some(timing) = &mut problem.timing {
-                timing.cases = Some(std::mem::take(&mut problem.cases));
+                timing.cases = Some(own);
             }
             self.add_given_cases(&mut problem, self.tests_file.clone().unwrap_or_default())?;
             problem.cases.iter_mut().for_each(|case| case.rules = rules.clone());
-            (problem.rules.grading, problem.missing) = (None, None);
+            problem.rules.grading = None;
         }
         Ok(problem)
     }

@@ -1,8 +1,9 @@
 //! What makes a problem's inputs, and what says that one is valid.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::{Case, Program};
+use super::Program;
 
 #[derive(Debug, Clone, Default)]
 pub struct InputSources {
@@ -22,20 +23,32 @@ pub struct Validator {
     pub valid_exit_code: i32,
 }
 
-/// How to make the inputs and answers that a package leaves out.
-#[derive(Debug, Default)]
+/// How to make the texts of a case that are not stored.
+#[derive(Debug, Clone, Default)]
 pub struct MissingTexts {
-    pub generations: Vec<Generation>,
-    /// The cases that need an answer, and the solution that gives it.
-    pub answers: Option<(Vec<Case>, Program)>,
+    pub input: Option<Generation>,
+    /// The solution that gives the answer, if nothing else has.
+    pub answer: Option<Arc<Program>>,
+    /// What the problem says that they must hash to, in hexadecimal.
+    pub input_sha256: Option<String>,
+    pub answer_sha256: Option<String>,
 }
 
-/// One run of a generator.
-#[derive(Debug)]
+/// A run of a generator. Cases with the same generator and arguments share one.
+#[derive(Debug, Clone)]
 pub struct Generation {
-    pub generator: Program,
-    pub arguments: Vec<String>,
-    /// Each case that it makes, with the names of the files that may hold its input. If the
-    /// generator writes none of them, the input is what it prints.
-    pub cases: Vec<(String, Vec<String>)>,
+    pub generator: Arc<Program>,
+    /// Its arguments, and then others to try in turn for as long as it fails.
+    pub attempts: Vec<Vec<String>>,
+    /// The files that may hold the input. If it writes none of them, the input is what it prints.
+    pub input_files: Vec<String>,
+    /// The file in which it may write the answer.
+    pub answer_file: Option<String>,
+}
+
+impl Generation {
+    /// One that prints the input.
+    pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
+        Self { generator, attempts: vec![arguments], input_files: Vec::new(), answer_file: None }
+    }
 }

@@ -1,5 +1,6 @@
 //! A problem, whichever format it was loaded from.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,8 +28,8 @@ pub struct Problem {
     pub read_from: Vec<PathBuf>,
     /// In the order in which they decide the verdict.
     pub cases: Vec<Case>,
-    /// Set if some inputs or answers have yet to be made.
-    pub missing: Option<MissingTexts>,
+    /// By the names of the cases whose input or answer has yet to be made.
+    pub missing: BTreeMap<String, MissingTexts>,
     pub limits: Limits,
     /// Set if the time limit is to be derived.
     pub timing: Option<Timing>,
@@ -52,8 +53,8 @@ pub struct Timing {
     pub multiplier: f64,
     /// The limit is a multiple of this.
     pub resolution: Duration,
-    /// The package's own cases, if `--tests` has put others in their place.
-    pub cases: Option<Vec<Case>>,
+    /// The package's own cases and what they lack, if `--tests` has put others in their place.
+    pub cases: Option<(Vec<Case>, BTreeMap<String, MissingTexts>)>,
 }
 
 impl Timing {
@@ -85,7 +86,7 @@ impl Problem {
             trust,
             read_from: Vec::new(),
             cases: Vec::new(),
-            missing: None,
+            missing: BTreeMap::new(),
             limits: Limits::SOLUTION,
             timing: None,
             safety_margin: None,

@@ -14,6 +14,7 @@ mod request;
 mod share;
 mod timing;
 
+pub use generate::complete;
 pub use infer::Need;
 pub use merge::Merger;
 pub use open::Pipeline;

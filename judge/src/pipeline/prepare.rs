@@ -72,9 +72,8 @@ impl Pipeline<'_> {
         }
 
         let globs = if problem.cases.is_empty() { &[] } else { &self.request.cases[..] };
-        let (chosen, made) =
-            (load::select(problem, globs)?, generate::missing_texts(engine, problem)?);
-        let (cases, stop_after) = (made.fill_in(&chosen), self.request.stop_after);
+        let cases = generate::complete(engine, problem, &load::select(problem, globs)?)?;
+        let stop_after = self.request.stop_after;
         let (&Request { stderr, verbose, .. }, debug) = (self.request, self.is_debug(target.kind));
         let keep = KeptWhole {
             stderr: stderr || debug || (verbose && cases.len() == 1),
@@ -84,7 +83,10 @@ impl Pipeline<'_> {
             Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
         let (mut derivation, mut known) = Default::default();
         if let Some(rule) = &problem.timing {
-            let cases = made.fill_in(rule.cases.as_ref().unwrap_or(&problem.cases));
+            let cases = match &rule.cases {
+                Some((cases, missing)) => generate::make(engine, problem, cases, missing)?,
+                None => generate::complete(engine, problem, &problem.cases)?,
+            };
             let slowest = timing::slowest(engine, problem, &cases, &labelled, &mut known)?;
             derivation =
                 slowest.map(|slowest_ms| Derivation { multiplier: rule.multiplier, slowest_ms });

@@ -72,7 +72,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let mut generators = testset::Generators::new();
     for executable in top.all("files/executables/executable") {
         let (path, program) = sources.read(executable)?;
-        generators.insert(stem(&path).into(), program);
+        generators.insert(stem(&path).into(), program.map(Arc::new));
     }
     let testsets = judging.all("testset");
     let chosen =

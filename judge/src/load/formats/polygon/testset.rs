@@ -15,7 +15,7 @@ use crate::model::{
 };
 
 /// Generators by name, each with the reason if it cannot be run.
-pub type Generators = BTreeMap<String, Result<Program, String>>;
+pub type Generators = BTreeMap<String, Result<Arc<Program>, String>>;
 
 /// Returns the stored files that it uses. `main` makes the answers that are missing.
 pub fn read(
@@ -44,8 +44,7 @@ pub fn read(
         .any(|element| element.attribute("points").is_some());
     let inputs = testset.required("input-path-pattern")?;
     let answers = testset.required("answer-path-pattern")?;
-    let (mut missing, mut stored, mut unanswered) =
-        (MissingTexts::default(), Vec::new(), Vec::new());
+    let (main, mut stored) = (main.map(Arc::new), Vec::new());
     for number in 1..=total {
         let test = tests.get(number - 1).copied().unwrap_or(testset);
         let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
@@ -61,25 +60,24 @@ pub fn read(
             },
             ..CaseRules::default()
         };
+        let mut missing = MissingTexts::default();
         if !input.is_file() {
-            plan(test, &name, number, generators, &mut missing.generations).map_err(|reason| {
+            missing.input = Some(generation(test, number, generators).map_err(|reason| {
                 test.error(&format!("{} is missing, and {reason}", input.display()))
-            })?;
+            })?);
+        }
+        if !answer.is_file() {
+            missing.answer = Some(main.clone().ok_or_else(|| {
+                testset.error("answers are missing, and there is no main solution that can be run")
+            })?);
+        }
+        if missing.input.is_some() || missing.answer.is_some() {
+            problem.missing.insert(name.clone(), missing);
         }
         stored.extend([input.clone(), answer.clone()]);
         let answer = answer.is_file().then_some(Data::File(answer));
-        let case = Case { name, input: Data::File(input), answer, rules: Arc::new(rules) };
-        unanswered.extend(case.answer.is_none().then(|| case.clone()));
-        problem.cases.push(case);
+        problem.cases.push(Case { name, input: Data::File(input), answer, rules: rules.into() });
     }
-    if !unanswered.is_empty() {
-        let main = main.ok_or_else(|| {
-            testset.error("answers are missing, and there is no main solution that can be run")
-        })?;
-        missing.answers = Some((unanswered, main));
-    }
-    problem.missing =
-        (missing.answers.is_some() || !missing.generations.is_empty()).then_some(missing);
     if scored {
         problem.rules.grading = Some(Grading { root: groups(testset, &problem.cases)?, scored });
     }
@@ -101,14 +99,11 @@ fn numbered(pattern: Element<'_>, number: usize) -> Result<PathBuf> {
     )
 }
 
-/// Adds the test to the run of its command, which several tests may share.
-fn plan(
+fn generation(
     test: Element<'_>,
-    case: &str,
     number: usize,
     generators: &Generators,
-    runs: &mut Vec<Generation>,
-) -> Result<(), String> {
+) -> Result<Generation, String> {
     let mut words = (test.attribute("cmd").and_then(shlex::split).unwrap_or_default()).into_iter();
     let name = words.next().ok_or("no command makes it")?;
     let generator = match generators.get(&name) {
@@ -116,20 +111,10 @@ fn plan(
         Some(Err(reason)) => return Err(format!("its generator `{name}` cannot be run: {reason}")),
         None => return Err(format!("the package has no generator `{name}`")),
     };
-    let arguments: Vec<String> = words.collect();
     let named = test.attribute("from-file").filter(|file| Problem::stream_file_name(file).is_ok());
     let numbered = [1, 2, 3].map(|width| format!("{number:0width$}"));
-    let case = (case.to_owned(), named.map(Into::into).into_iter().chain(numbered).collect());
-    match runs
-        .iter_mut()
-        .find(|run| run.generator.path == generator.path && run.arguments == arguments)
-    {
-        Some(run) => run.cases.push(case),
-        None => {
-            runs.push(Generation { generator: generator.clone(), arguments, cases: vec![case] })
-        }
-    }
-    Ok(())
+    let input_files = named.map(Into::into).into_iter().chain(numbered).collect();
+    Ok(Generation { input_files, ..Generation::new(generator.clone(), words.collect()) })
 }
 
 fn groups(testset: Element<'_>, cases: &[Case]) -> Result<Group> {

@@ -1,0 +1,109 @@
+//! Runs generators.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::maker::{TIME, TextMaker, with_sources};
+use crate::cache::Key;
+use crate::engine::{Executable, JuryError};
+use crate::model::text::excerpt;
+use crate::model::{Case, Data, Ending, Generation, Program};
+
+/// What one case takes from a generator's run, which several may share.
+struct Product<'a> {
+    case: &'a str,
+    generation: &'a Generation,
+    input: PathBuf,
+    answer: PathBuf,
+}
+
+impl TextMaker<'_> {
+    /// A case also gets the answer that its generator writes, unless it has one.
+    pub fn make_inputs(&self, cases: &mut [Case]) -> Result<()> {
+        let generation = |case: &Case| {
+            let (name, texts) = self.missing.get_key_value(&case.name)?;
+            Some((&**name, texts.input.as_ref()?))
+        };
+        let generators =
+            self.build(cases.iter().filter_map(generation).map(|it| &*it.1.generator))?;
+
+        let mut runs = BTreeMap::<_, Vec<Product<'_>>>::new();
+        for case in &mut *cases {
+            let Some((name, generation)) = generation(case) else { continue };
+            let Generation { generator, attempts, input_files, .. } = generation;
+            let command = (attempts, input_files, &self.missing[name].input_sha256);
+            let key = generators[&*generator.path].0.clone().with(serde_json::to_vec(&command)?);
+            let (input, answer) = (self.store.path(&key), self.store.path(&key.with("answer")));
+            case.input = Data::File(input.clone());
+            let product = Product { case: name, generation, input, answer };
+            runs.entry((&*generator.path, attempts)).or_default().push(product);
+        }
+        let due = runs.iter().filter(|(_, products)| products.iter().any(|it| !it.input.exists()));
+        self.for_each(&Vec::from_iter(due), |((generator, _), products)| {
+            self.generate(&generators[generator].1, products)
+        })?;
+
+        let answered = runs.values().flatten().filter(|it| it.answer.exists());
+        let answers = BTreeMap::from_iter(answered.map(|it| (it.case, &it.answer)));
+        for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
+            case.answer = answers.get(&*case.name).map(|&path| Data::File(path.clone()));
+        }
+        Ok(())
+    }
+
+    fn build<'a>(
+        &self,
+        generators: impl Iterator<Item = &'a Program>,
+    ) -> Result<BTreeMap<&'a Path, (Key, Executable)>> {
+        let distinct = BTreeMap::from_iter(generators.map(|it| (&*it.path, it)));
+        let built = self.for_each(&Vec::from_iter(distinct), |&(path, program)| {
+            self.report(&format!("building {}", path.file_name().unwrap_or_default().display()));
+            let mut generator =
+                Executable::of_jury(&self.engine, self.problem, "generator", program)?;
+            generator.plan.limits.time = TIME.max(generator.plan.limits.time);
+            let key = with_sources(Key::new("input"), program, &generator.artifact)?;
+            Ok((path, (key, generator)))
+        });
+        built.map(BTreeMap::from_iter)
+    }
+
+    fn generate(&self, generator: &Executable, products: &[Product<'_>]) -> Result<()> {
+        let Generation { generator: program, attempts, .. } = products[0].generation;
+        let name = program.path.file_stem().unwrap_or_default().to_string_lossy();
+        let (mut session, mut attempts) = (generator.session(), attempts.iter().peekable());
+        while let Some(arguments) = attempts.next() {
+            let command = [&[name.to_string()], &arguments[..]].concat().join(" ");
+            let broken = |how: &str| {
+                let problem = &self.problem.name;
+                Err(JuryError(format!("the generator `{command}` of {problem} {how}")).into())
+            };
+            self.report(&command);
+            let (run, printed) = session.run(arguments, None)?;
+            if !run.succeeded() {
+                if attempts.peek().is_some() && !matches!(run.ending, Ending::Stopped(_)) {
+                    continue;
+                }
+                let said = excerpt(&run.stderr, 4, 3, 200);
+                return broken(format!("failed: {}\n{said}", run.ending).trim_end());
+            }
+            for Product { case, generation, input, answer } in products {
+                let mut first_of = |names: &[String]| {
+                    names.iter().find_map(|name| session.written(name).transpose()).transpose()
+                };
+                // The answer goes first, because the input's file says that the run is done.
+                if let Some(text) = first_of(generation.answer_file.as_slice())? {
+                    self.store.put(answer, text.reader())?;
+                }
+                let printed = Some(printed.clone()).filter(|it| it.size() > 0);
+                let Some(text) = first_of(&generation.input_files)?.or(printed) else {
+                    return broken(&format!("printed nothing, and wrote no file for test {case}"));
+                };
+                self.keep(case, &text, self.missing[*case].input_sha256.as_deref(), input)?;
+            }
+            break;
+        }
+        Ok(())
+    }
+}
