@@ -11,9 +11,16 @@ export function noticesIn(event: Event): Notice[] {
   if (event.event === "warning" || event.event === "error")
     return [{ kind: event.event, text: event.text }];
   if (event.event !== "result") return [];
-  const { notes = [], score } = event.result;
-  const facts = [...(score === undefined ? [] : [`Score: ${score}`]), ...notes];
+  const facts = [...scores(event.result), ...(event.result.notes ?? [])];
   return [...whyUnjudged(event.result), ...facts.map((text) => ({ kind: "info" as const, text }))];
+}
+
+function scores({ score, groups = [] }: Judgement): string[] {
+  if (score === undefined) return [];
+  const parts = groups
+    .filter(({ name, max_score }) => name !== "" && max_score !== undefined && max_score > 0)
+    .map((group) => `${group.name} ${group.score}/${group.max_score ?? 0}`);
+  return [parts.length > 1 ? `Score: ${score} (${parts.join(", ")})` : `Score: ${score}`];
 }
 
 function whyUnjudged({ verdict, message, diagnostics = [] }: Judgement): Notice[] {

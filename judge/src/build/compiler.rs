@@ -110,13 +110,15 @@ fn run(
 /// The precompiled header that would speed up the build of `sources`.
 fn wanted_header(recipe: &Recipe<'_>, sources: &[PathBuf]) -> Option<Header> {
     let Recipe { program, language, toolchain, options, .. } = recipe;
-    let (name, source) = (&language.precompile, sources.first()?);
+    let name = &language.precompile;
     // Clang does not look for precompiled headers by itself.
     if name.is_empty() || toolchain.is_clang() {
         return None;
     }
-    let text = String::from_utf8_lossy(&fs::read(source).ok()?).into_owned();
-    let preamble = Preamble::read(&text, name, source.parent()?, &options.header_folders())?;
+    let preamble = sources.iter().find_map(|source| {
+        let text = String::from_utf8_lossy(&fs::read(source).ok()?).into_owned();
+        Preamble::read(&text, name, source.parent()?, &options.header_folders())
+    })?;
     let is_source = |flag: &&String| language.extension_of(Path::new(flag)).is_some();
     let mut command = vec![word(&toolchain.tool).ok()?, "-pthread".into()];
     let flags = options.flags.iter().filter(|flag| !is_source(flag));

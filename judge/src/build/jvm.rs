@@ -29,7 +29,7 @@ pub fn main_class(recipe: &Recipe<'_>, folder: &Path, notes: &mut Vec<String>) -
     let (program, classes) = (recipe.program, main_classes(folder)?);
     // A grader or a driver is the online judge's own, and so is the name of its class.
     let is_plain =
-        program.overlay.is_none() && program.signature.is_none() && program.entry.is_none();
+        program.overlay.is_empty() && program.signature.is_none() && program.entry.is_none();
     let required = &recipe.language.main_class;
     if is_plain && !required.is_empty() {
         return require(&classes, required);

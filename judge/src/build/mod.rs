@@ -30,6 +30,7 @@ pub use command::CompileError;
 pub use crates::lone_manifest;
 pub use diagnostics::{CrashReport, STACK_OVERFLOW};
 pub use driver::{RESULT_FILE, is_class};
+pub use outline::words;
 pub use precompile::{PRECOMPILE_FLAG, precompile};
 pub use python::imports;
 pub use sources::ENTRY_STEMS;

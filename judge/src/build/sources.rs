@@ -27,14 +27,17 @@ pub struct Sources<'a> {
     /// A generated file that becomes the entry point: its name and its text.
     driver: Option<(PathBuf, String)>,
     /// A lone file whose compiler tells what it read is built where it is, so that it finds its
-    /// headers and modules. Anything else is built from a copy.
+    /// headers and modules. So is one with its grader beside it. Anything else is built from a copy.
     pub in_place: bool,
 }
 
 impl<'a> Sources<'a> {
     pub fn of(program: &'a Program, language: &'a Language) -> Result<Self> {
         let path = PathBuf::from(word(&std::path::absolute(&program.path)?)?);
-        let overlay = program.overlay.as_deref().map(files_in).transpose()?.unwrap_or_default();
+        let mut overlay = BTreeMap::new();
+        for root in &program.overlay {
+            overlay.extend(files_in(root)?);
+        }
         let mut driver = None;
         let mut files = if path.is_dir() {
             files_in(&path)?
@@ -44,7 +47,12 @@ impl<'a> Sources<'a> {
                 .or_usage()?;
             // A grader finds the solution by its name, and may replace it by that name.
             let keeps_name = overlay.keys().any(|name| language.extension_of(name).is_some());
-            let name = name_of_copy(&path, &bytes, language, keeps_name);
+            let mut name = name_of_copy(&path, &bytes, language, keeps_name);
+            // The compilers of C and C++ link by no file's name, and javac goes by the class.
+            let is_free = ["c", "cpp", "java"].iter().any(|it| language.has_extension(it));
+            if let Some(module) = program.module.as_ref().filter(|_| !is_free) {
+                name = Path::new(module).with_extension(name.extension().unwrap_or_default());
+            }
             if let Some(signature) = &program.signature {
                 driver = Some(driver::generate(signature, language, &path, &name)?);
             }
@@ -54,9 +62,10 @@ impl<'a> Sources<'a> {
         for file in files.values_mut() {
             *file = program.links.get(file).unwrap_or(file).clone();
         }
+        let is_beside = |(name, file): (&PathBuf, &PathBuf)| *file == path.with_file_name(name);
         let in_place = language.compile.mentions("{deps}")
             && program.constants.is_empty()
-            && files.values().eq([&path]);
+            && (files.values().eq([&path]) || (driver.is_none() && files.iter().all(is_beside)));
         Ok(Self { program, language, files, driver, in_place })
     }
 
@@ -140,12 +149,9 @@ impl<'a> Sources<'a> {
     /// The paths to compile once the copy is in `folder`, the entry point first.
     pub fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let (language, driver) = (self.language, self.driver.as_ref().map(|(name, _)| name));
-        if self.in_place {
-            // A driver of such a language includes the source.
-            return Ok(driver.map_or_else(
-                || self.files.values().map(|path| self.spelled(path)).collect(),
-                |name| vec![folder.join(name)],
-            ));
+        // A driver of a language that is built in place includes the source.
+        if let Some(name) = driver.filter(|_| self.in_place) {
+            return Ok(vec![folder.join(name)]);
         }
         let is_source =
             |name: &&PathBuf| self.files.len() == 1 || language.extension_of(name).is_some();
@@ -159,7 +165,11 @@ impl<'a> Sources<'a> {
             let usual = ENTRY_STEMS.iter().position(|usual| stem.eq_ignore_ascii_case(usual));
             (Some(name.as_path()) != entry, usual.unwrap_or(usize::MAX), name.components().count())
         });
-        Ok(driver.into_iter().chain(names).map(|name| folder.join(name)).collect())
+        let place = |name: &PathBuf| match self.in_place {
+            true => self.spelled(&self.files[name]),
+            false => folder.join(name),
+        };
+        Ok(driver.into_iter().chain(names).map(place).collect())
     }
 }
 
@@ -178,11 +188,12 @@ fn name_of_copy(path: &Path, text: &[u8], language: &Language, keeps_name: bool)
     }
 }
 
-fn files_in(folder: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
-    let (folder, mut files) = (std::path::absolute(folder)?, BTreeMap::new());
-    for entry in WalkDir::new(&folder).follow_links(true) {
-        let entry =
-            entry.with_context(|| format!("cannot read {}", folder.display())).or_usage()?;
+/// Those in a folder by their paths in it, or one file by its name.
+fn files_in(root: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let (root, mut files) = (std::path::absolute(root)?, BTreeMap::new());
+    let folder = if root.is_dir() { root.clone() } else { root.with_file_name("") };
+    for entry in WalkDir::new(&root).follow_links(true) {
+        let entry = entry.with_context(|| format!("cannot read {}", root.display())).or_usage()?;
         if entry.file_type().is_file() {
             files.insert(entry.path().strip_prefix(&folder)?.into(), entry.into_path());
         }

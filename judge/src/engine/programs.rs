@@ -92,8 +92,7 @@ fn as_submitted(program: &Program, rules: &SourceRules) -> Result<Program> {
         }
     }
     if let Some(driver) = rules.drivers.get(&language.id) {
-        program.overlay = Some(driver.folder.clone());
-        program.constants.extend(driver.constants.clone());
+        driver.add_to(&mut program);
         if !driver.has_entry && program.entry.is_none() && program.path.is_file() {
             program.entry = program.path.file_name().map(|name| name.to_string_lossy().into());
         }

@@ -8,7 +8,7 @@ use super::{Engine, Executable, JuryError, Mode, Task};
 use crate::model::text::{excerpt, visible};
 use crate::model::{
     Case, CaseResult, Data, Grader, Grading, Group, GroupResult, Judgement, Member, Problem,
-    Program, Verdict, VerdictMode, exceeds, is_within,
+    Program, Verdict, VerdictMode, exceeds,
 };
 
 /// How graders spell the verdicts.
@@ -26,33 +26,62 @@ const CODES: [(&str, Verdict); 9] = [
 
 /// The groups whose remaining cases can no longer change the grade.
 #[derive(Default)]
-pub struct SettledGroups(HashSet<String>);
+pub struct SettledGroups {
+    groups: HashSet<String>,
+    /// Those of their cases that no other group needs.
+    cases: HashSet<String>,
+}
 
 impl SettledGroups {
     pub fn has(&self, case: &str) -> bool {
-        self.0.iter().any(|group| is_within(case, group))
+        self.cases.contains(case)
     }
 
     pub fn note_failure(&mut self, root: &Group, case: &CaseResult) {
+        let (before, groups) = (self.groups.len(), root.descendants());
         if case.credit.is_none() {
             self.break_around(root, &case.name);
         }
-        let mut barred = vec![&*case.name];
-        for group in root.descendants() {
-            let is_lost = |needed: &String| barred.iter().any(|lost| is_within(lost, needed));
-            if group.requires.iter().any(is_lost) {
-                barred.push(&group.name);
-                self.0.insert(group.name.clone());
+        let mut lost = Vec::new();
+        for group in &groups {
+            let is_barred = group.requires.iter().any(|needed| lost.contains(&needed));
+            if is_barred {
+                self.groups.insert(group.name.clone());
+            }
+            if is_barred || group.cases().contains(&&*case.name) {
+                lost.push(&group.name);
+            }
+        }
+        if self.groups.len() > before {
+            self.cases = root.cases().into_iter().map(Into::into).collect();
+            self.keep_open(root);
+        }
+    }
+
+    /// Takes out the cases that `group` still needs.
+    fn keep_open(&mut self, group: &Group) {
+        if self.groups.contains(&group.name) {
+            return;
+        }
+        for member in &group.members {
+            match member {
+                Member::Case(name) => _ = self.cases.remove(name),
+                Member::Group(inner) => self.keep_open(inner),
             }
         }
     }
 
     /// Tells whether the failure of `case` is sure to make `group` fail in its parent's eyes.
     fn break_around(&mut self, group: &Group, case: &str) -> bool {
-        let inner = group.subgroups().find(|inner| is_within(case, &inner.name));
-        let member_fails = inner.is_none_or(|inner| self.break_around(inner, case));
+        let mut member_fails = false;
+        for member in &group.members {
+            member_fails |= match member {
+                Member::Case(name) => name == case,
+                Member::Group(inner) => self.break_around(inner, case),
+            };
+        }
         if member_fails && group.breaks {
-            self.0.insert(group.name.clone());
+            self.groups.insert(group.name.clone());
         }
         let is_strict =
             matches!(group.grader, Grader::Builtin(VerdictMode::Failure { lenient: false, .. }, _));
@@ -75,6 +104,7 @@ type Ask<'a> = &'a dyn Fn(&Program, &[String], &[Grade]) -> Result<(Verdict, f64
 
 struct Scorer<'a> {
     ask: Ask<'a>,
+    root: &'a Group,
     scored: bool,
     results: HashMap<&'a str, &'a CaseResult>,
     /// Groups whose requirements were not met.
@@ -103,12 +133,15 @@ fn grade(
 ) -> Result<Judgement> {
     let results = judgement.cases.iter().map(|case| (&*case.name, case)).collect();
     let (barred, groups) = Default::default();
-    let mut scorer = Scorer { ask, scored: *scored, results, barred, groups };
+    let mut scorer = Scorer { ask, root, scored: *scored, results, barred, groups };
     let (grade, groups) = (scorer.group(root), scorer.groups);
     match grade {
         Ok(None) => {}
         // Anything short of passing every case is a failure, whatever it scores.
         Ok(Some(Grade { verdict, score, fault, .. })) if *scored => {
+            let grouped: HashSet<&str> = root.cases().into_iter().collect();
+            let others = judgement.cases.iter().filter(|case| !grouped.contains(&*case.name));
+            let fault = fault.or(others.map(|case| case.verdict).find(|it| it.is_failure()));
             judgement.verdict = fault.filter(|_| verdict == Verdict::Accepted).unwrap_or(verdict);
             (judgement.score, judgement.groups) = (Some(rounded(score)), groups);
         }
@@ -143,9 +176,10 @@ impl<'a> Scorer<'a> {
         Ok(Some(grade))
     }
 
-    fn has_passed(&self, group: &str) -> bool {
-        let mut cases = self.results.values().filter(|case| is_within(&case.name, group));
-        !self.barred.contains(&group) && cases.all(|case| case.verdict == Verdict::Accepted)
+    fn has_passed(&self, name: &str) -> bool {
+        let group = self.root.descendants().into_iter().filter(|group| group.name == name);
+        let mut cases = group.flat_map(Group::cases).filter_map(|case| self.results.get(case));
+        !self.barred.contains(&name) && cases.all(|case| case.verdict == Verdict::Accepted)
     }
 
     fn members(&mut self, group: &'a Group) -> Result<Option<Grade>> {
@@ -171,8 +205,8 @@ impl<'a> Scorer<'a> {
         let (verdict, score) = match &group.grader {
             _ if grades.is_empty() => (Verdict::Accepted, 0.0),
             Grader::Builtin(verdict, score) => {
-                let least_credit = grades.iter().map(|grade| grade.credit).fold(1.0, f64::min);
-                (verdict.of(&verdicts), score.of(&scores, least_credit))
+                let credits = Vec::from_iter(grades.iter().map(|grade| grade.credit));
+                (verdict.of(&verdicts), score.of(&scores, &credits))
             }
             Grader::Program(program, flags) => (self.ask)(program, flags, &grades)?,
         };

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::files::{as_saved, stem};
 use super::program::{program, solution, sources};
-use super::roles;
+use super::{graders, roles};
 use crate::model::{Expectation, InputSources, Problem, Solution, Validator, Verdict};
 use crate::sys::files::RealPath;
 
@@ -83,7 +83,7 @@ pub fn main_solutions(problem: &Problem) -> Vec<Solution> {
 }
 
 fn has_role(path: &Path) -> bool {
-    plays_one_of(&ROLES, path)
+    plays_one_of(&ROLES, path) || plays_one_of(&graders::NAMES, path)
 }
 
 fn plays_one_of(roles: &[&str], path: &Path) -> bool {

@@ -11,7 +11,7 @@ use super::folder::Beside;
 use super::layers::{Layers, shared_settings};
 use super::package::Package;
 use super::tools::Stored;
-use super::{Settings, Workspace, contest, folder, formats, program, tools};
+use super::{Settings, Workspace, contest, folder, formats, program, subtasks, tools};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::{Languages, OrUsage, Problem, Trust};
 use crate::sys::files::RealPath;
@@ -189,8 +189,8 @@ impl Loader {
         let around = Workspace::around(folder);
         let workspace = workspace.or(around.as_ref()).or(self.workspace.as_ref());
         let layers = Layers::read(&self.flags, folder, workspace, &self.user)?;
-        let mut problem =
-            Problem::new(name, folder.into(), Trust::Trusted, layers.merged()?.languages()?);
+        let settings = layers.merged()?;
+        let mut problem = Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
         let (lone, mains) = match sources {
             Sources::Loose { source, is_alone } => {
                 (is_alone.then_some(&[][..]), vec![source.into()])
@@ -221,6 +221,7 @@ impl Loader {
         } else if self.tests_packages.is_empty() {
             self.add_given_cases(&mut problem, stored)?;
         }
+        subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
         Ok(problem)
     }
 

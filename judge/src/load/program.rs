@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::files::{entries_where, is_litter, stem};
+use super::graders;
 use crate::build::{ENTRY_STEMS, is_class};
 use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 use crate::sys::files::RealPath;
@@ -69,6 +70,7 @@ pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
         .signature
         .clone()
         .filter(|signature| program.language.is_some() && is_class(signature, path));
+    graders::attach(problem, &mut program)?;
     Ok(Solution { name: path.display().to_string(), program, expectation: Expectation::ACCEPTED })
 }
 

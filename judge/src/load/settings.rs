@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::files::{read_tidy, spellings};
 use super::program::program;
+use super::subtasks::{self, Subtask};
 use crate::model::text::{clip, nearest, suggestion, visible_line};
 use crate::model::{
     Comparison, JuryProgram, Language, Problem, Protocol, Signature, parse_size, parse_time,
@@ -64,6 +65,9 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     #[cfg_attr(test, schemars(with = "String"))]
     pub signature: Option<Signature>,
+    /// Groups of cases that are worth points.
+    #[serde(deserialize_with = "subtask_list")]
+    pub subtasks: Option<Vec<Subtask>>,
     /// Other names of the problem.
     pub aliases: Vec<String>,
     /// Where to submit.
@@ -196,7 +200,7 @@ impl Settings {
         }
         fill! {
             time_limit memory_limit stack_limit output_limit checker_time_limit checker interactor protocol
-            input_file output_file signature url listen_pattern language profile isolation diagnose debug cache_limit
+            input_file output_file signature subtasks url listen_pattern language profile isolation diagnose debug cache_limit
         }
     }
 
@@ -296,6 +300,13 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = anyhow::Error>>(
 
 fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     read_with(deserializer, Problem::stream_file_name)
+}
+
+fn subtask_list<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<Subtask>>, D::Error> {
+    let list = Vec::deserialize(deserializer)?;
+    subtasks::check(&list).map(|()| Some(list)).map_err(D::Error::custom)
 }
 
 fn profile<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

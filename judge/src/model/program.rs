@@ -23,9 +23,12 @@ pub struct Program {
     /// Folders of headers and crates.
     #[serde(skip)]
     pub include: Vec<PathBuf>,
-    /// A folder that is copied over the sources before they are built.
+    /// Files, and folders of them, that are copied over the sources before they are built.
     #[serde(skip)]
-    pub overlay: Option<PathBuf>,
+    pub overlay: Vec<PathBuf>,
+    /// What those files call a lone source, without its extension, if not by its own name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
     /// Links that were checked out as text, each with the file that it stands for.
     #[serde(skip)]
     pub links: Arc<BTreeMap<PathBuf, PathBuf>>,
@@ -78,6 +81,7 @@ impl Program {
             trust,
             include,
             overlay,
+            module: None,
             links,
             constants,
             entry,

@@ -94,11 +94,26 @@ pub struct SourceRules {
 }
 
 /// The jury's files that a solution is built with.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Driver {
+    /// Files, and folders of them.
     #[serde(skip)]
-    pub folder: PathBuf,
+    pub files: Vec<PathBuf>,
     /// Whether the program starts in one of them, rather than in the solution.
     pub has_entry: bool,
+    /// The name of that one, unless it is among the usual names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// The module that they take for the solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution_name: Option<String>,
     pub constants: BTreeMap<String, String>,
+}
+
+impl Driver {
+    pub fn add_to(&self, program: &mut Program) {
+        (program.overlay, program.module) = (self.files.clone(), self.solution_name.clone());
+        program.constants.extend(self.constants.clone());
+        program.entry = self.entry.clone().or(program.entry.take());
+    }
 }

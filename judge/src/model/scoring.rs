@@ -29,13 +29,19 @@ pub enum Worth {
     Unbounded,
     /// This much for a pass. A checker that claims less has found the output partly correct.
     Test { points: f64, claims_are_percent: bool },
+    /// Its subtasks have the points. A checker may claim a part of a pass, from 0 to 1.
+    Share,
 }
 
 impl Worth {
     /// What part of a pass the claim stands for, if that can be told.
     pub fn credit(self, claim: Claim) -> Option<f64> {
         match (self, claim) {
-            (Self::Test { .. }, Claim::Percent(percent)) => Some(percent.min(100.0) / 100.0),
+            (Self::Test { .. } | Self::Share, Claim::Percent(percent)) => {
+                Some(percent.min(100.0) / 100.0)
+            }
+            (Self::Test { .. } | Self::Share, Claim::Multiplier(share))
+            | (Self::Share, Claim::Points(share)) => Some(share),
             (Self::Test { points, claims_are_percent }, Claim::Points(claimed)) => {
                 let full = if claims_are_percent { 100.0 } else { points };
                 (full > 0.0).then(|| claimed / full)
@@ -48,7 +54,7 @@ impl Worth {
     pub fn score(self, accepted: bool, claim: Option<Claim>) -> Result<Option<f64>, String> {
         use Claim::{Garbled, Multiplier, Percent, Points};
         Ok(Some(match (self, claim) {
-            (Self::Unscored, _) | (Self::InGroup, None) => return Ok(None),
+            (Self::Unscored, _) | (Self::InGroup | Self::Share, None) => return Ok(None),
             (Self::InGroup, _) => return Err("a score in a pass-fail group".into()),
             (Self::UpTo(_) | Self::Unbounded, Some(_)) if !accepted => {
                 return Err("a score for a case that it rejected".into());
@@ -57,6 +63,7 @@ impl Worth {
             _ if !accepted => 0.0,
             (Self::Fixed { accepted, claimable: false, .. }, _) => accepted,
             (_, Some(Garbled(what))) => return Err(what.into()),
+            (Self::Share, Some(claim)) => within(self.credit(claim).unwrap_or(1.0), 1.0, "score")?,
             (Self::Fixed { .. }, Some(Points(points))) => points,
             (Self::Fixed { accepted: most, .. }, _) => most,
             (Self::UpTo(most) | Self::Test { points: most, .. }, None) => most,
@@ -95,7 +102,7 @@ pub struct Grading {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Group {
-    /// The start of its cases' names, up to a slash. The root's is empty.
+    /// The root's is empty. Where each case is in one group, it starts that case's name.
     pub name: String,
     pub members: Vec<Member>,
     pub grader: Grader,
@@ -140,6 +147,8 @@ pub enum ScoreMode {
     Max,
     /// This much if all members pass, or else the least part of a pass that one of them earned.
     AllOrNothing(f64),
+    /// This much times the mean part of a pass that the members earned.
+    InProportion(f64),
 }
 
 impl Group {
@@ -157,6 +166,15 @@ impl Group {
             Member::Group(group) => Some(group),
             Member::Case(_) => None,
         })
+    }
+
+    /// The names of its cases and of those below it.
+    pub fn cases(&self) -> Vec<&str> {
+        let each = self.members.iter().flat_map(|member| match member {
+            Member::Case(name) => vec![&**name],
+            Member::Group(group) => group.cases(),
+        });
+        each.collect()
     }
 
     /// Itself and every group below it, parents first.
@@ -187,14 +205,17 @@ impl VerdictMode {
 }
 
 impl ScoreMode {
-    pub fn of(self, scores: &[f64], least_credit: f64) -> f64 {
+    pub fn of(self, scores: &[f64], credits: &[f64]) -> f64 {
         let each = scores.iter().copied();
         let score = match self {
             Self::Sum => each.reduce(|a, b| a + b),
             Self::Average => each.map(|score| score / scores.len() as f64).reduce(|a, b| a + b),
             Self::Min => each.reduce(f64::min),
             Self::Max => each.reduce(f64::max),
-            Self::AllOrNothing(points) => Some(points * least_credit),
+            Self::AllOrNothing(points) => {
+                Some(points * credits.iter().copied().fold(1.0, f64::min))
+            }
+            Self::InProportion(points) => Some(points * Self::Average.of(credits, &[])),
         };
         score.unwrap_or(0.0)
     }

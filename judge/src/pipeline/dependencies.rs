@@ -38,7 +38,8 @@ pub fn of_setup(engine: &Engine, problem: &Problem, setup: &Setup) -> Dependenci
         setup,
         engine.builder.isolation == Isolation::Off,
     ));
-    problem.rules.sources.drivers.values().for_each(|driver| add_tree(&mut found, &driver.folder));
+    let drivers = problem.rules.sources.drivers.values().flat_map(|driver| &driver.files);
+    drivers.for_each(|root| add_tree(&mut found, root));
     problem.rules.jury().into_iter().for_each(|program| add_program(&mut found, engine, program));
     found
 }

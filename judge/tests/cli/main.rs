@@ -31,6 +31,7 @@ mod listen;
 mod locate;
 mod manual;
 mod naming;
+mod olympiad;
 mod polygon;
 mod precompile;
 mod profiles;

@@ -65,6 +65,8 @@ export interface Judgement {
   message?: string;
   notes?: string[];
   score?: number;
+  /** The first has no name, and is the whole. */
+  groups?: { name: string; score: number; max_score?: number }[];
   diagnostics?: Diagnostic[];
   cases: CaseResult[];
   stress?: StressResult;

@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::load::files::{is_litter, parent, shorten, stem, visible_entries};
 use crate::load::{archive, contest};
 use crate::model::text::{natural_order, slashed, suggestion, visible_line};
-use crate::model::{Case, Data, Problem, usage};
+use crate::model::{Case, Data, Group, Problem, usage};
 
 /// More than this is a wrong folder, or links that multiply.
 const MOST_FILES: usize = 500_000;
@@ -184,8 +184,11 @@ pub fn select(problem: &Problem, globs: &[String]) -> Result<Vec<Case>> {
             name == text || pattern.as_ref().is_some_and(|pattern| pattern.matches(name))
         };
         let exact = problem.cases.iter().any(|case| case.name == *text);
+        let groups = problem.rules.grading.iter().flat_map(|it| it.root.subgroups());
+        let subtask = Vec::from_iter(groups.filter(|it| it.name == *text).flat_map(Group::cases));
         let matches = |Case { name, .. }: &Case| match exact {
             true => name == text,
+            false if subtask.contains(&&**name) => true,
             false => fits(name) || name.match_indices('/').any(|(end, _)| fits(&name[..end])),
         };
         if !problem.cases.iter().any(matches) {

@@ -64,6 +64,17 @@ pub fn find(
         };
         search(problem, &name, &shorten(&root), &mut owners, [Unowned::Doubted, unowned], cache)?;
     }
+    // IOI's attachments have `examples/` beside a folder for each language.
+    let above = folder.real_path().ok().filter(|real| {
+        problem.cases.is_empty()
+            && problem.languages.of(&Path::new("a").with_extension(stem(real))).is_some()
+    });
+    if let Some(examples) =
+        above.map(|real| real.with_file_name("examples")).filter(|it| it.is_dir())
+    {
+        problem.tests = shorten(&examples);
+        problem.cases = discover(&shorten(&examples), problem, cache)?;
+    }
     if problem.cases.is_empty() && owners.is_shared() {
         problem.tests.push(name);
     }

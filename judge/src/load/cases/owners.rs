@@ -7,7 +7,7 @@ use super::pairing::Pairing;
 
 /// Names of sources that tell of no particular problem.
 const GENERAL: &str = "main sol solution solve slow fast naive brute bruteforce gen generator stress \
-    checker interactor validator template test tests sample samples example case input output";
+    checker interactor validator grader stub template test tests sample samples example case input output";
 
 /// What becomes of a case that is named after no source.
 #[derive(Clone, Copy)]

@@ -62,8 +62,8 @@ pub fn restrict(package: &Package, config: &Config, problem: &mut Problem) -> Re
                 language.extensions.iter().any(|known| extension == &**known)
                     && ENTRY_STEMS.iter().any(|entry| stem(file.path()).eq_ignore_ascii_case(entry))
             });
-            let driver =
-                Driver { folder: folder.clone(), has_entry, constants: config.constants.clone() };
+            let (files, constants) = (vec![folder.clone()], config.constants.clone());
+            let driver = Driver { files, has_entry, constants, ..Driver::default() };
             rules.drivers.insert(language.id.clone(), driver);
         }
     }
