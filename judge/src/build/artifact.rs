@@ -13,7 +13,7 @@ use super::command::{resolve, variables};
 use super::copies::Copies;
 use super::diagnostics::{CrashReport, diagnostics};
 use super::template::{Values, word};
-use crate::cache::Entry;
+use crate::cache::{Dependencies, Entry};
 use crate::model::{Diagnostic, Language, Limits, Purpose, Signature, Words};
 use crate::sys::Plan;
 use crate::sys::programs::with_stack;
@@ -60,6 +60,15 @@ impl Artifact {
             Arc::new(Language { run: Words(vec!["{binary}".into()]), ..Language::default() });
         let (inputs, readable) = (vec![path.clone()], vec![path]);
         Ok(Self { language, inputs, values, readable, ..Self::default() })
+    }
+
+    /// Lists what tells it from any other build: its sources, and the files that were made of them.
+    pub fn add_to(&self, found: &mut Dependencies) {
+        self.inputs.iter().for_each(|source| found.add_source(source));
+        if let Some(Entry { folder, files, .. }) = &self._entry {
+            found.add_bytes(folder.as_os_str().as_encoded_bytes());
+            files.iter().for_each(|file| found.add_file(file));
+        }
     }
 
     /// A file of its toolchain, by its path below `{home}`, if there is one.

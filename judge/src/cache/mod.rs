@@ -125,6 +125,12 @@ impl Cache {
         entry
     }
 
+    /// Makes `record` the entry for `key`, whatever that was before.
+    pub fn replace(&self, key: &Key, record: impl Serialize) -> Result<()> {
+        fs::create_dir_all(&self.root)?;
+        self.make(key, |_| Ok(Made { record, inputs: Vec::new() })).map(drop)
+    }
+
     fn make<T: Serialize>(
         &self,
         key: &Key,

@@ -134,6 +134,12 @@ pub enum Command {
         /// A problem or a package [default: the problem you stand in, else all]
         #[arg(value_name = "TARGET")]
         targets: Vec<String>,
+        /// Stop each solution once it has shown the verdict that its label requires
+        #[arg(long, conflicts_with_all = ["all", "fail_fast"])]
+        quick: bool,
+        /// Run everything, even what no edit has touched since the last time
+        #[arg(long)]
+        no_reuse: bool,
         #[command(flatten)]
         series: Series,
     },

@@ -14,9 +14,11 @@ use super::exit::Outcome;
 use super::flags::Output;
 use super::parse::parse;
 use super::relay;
-use crate::commands::{self, BundleOptions, GenOptions, LocateOptions, StressOptions};
+use crate::commands::{
+    self, BundleOptions, GenOptions, LocateOptions, StressOptions, VerifyOptions,
+};
 use crate::model::{Event, Events, Exit};
-use crate::pipeline::{PRECOMPILE_FLAG, Request, TOOL_FLAG, precompile};
+use crate::pipeline::{PRECOMPILE_FLAG, Request, StopAfter, TOOL_FLAG, precompile};
 use crate::sys;
 use crate::ui::{Format, Ui, Verbosity};
 
@@ -87,10 +89,14 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             args.debugging.apply(request);
             Box::new(move |request, events| commands::run(args.save_output, request, events))
         }
-        Command::Verify { targets, series } => {
+        Command::Verify { targets, quick, no_reuse, series } => {
             request.targets = targets;
             series.apply(request, output);
-            Box::new(commands::verify)
+            if quick {
+                request.stop_after = StopAfter::RequiredVerdict;
+            }
+            let options = VerifyOptions { reuses: !no_reuse };
+            Box::new(move |request, events| commands::verify(&options, request, events))
         }
         Command::Exec { case, solution } => {
             request.cases.extend(case);

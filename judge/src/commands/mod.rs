@@ -30,5 +30,5 @@ pub use run::run;
 pub use scaffold::new;
 pub use spec::spec;
 pub use stress::{GenOptions, StressOptions, generate, stress};
-pub use verify::verify;
+pub use verify::{VerifyOptions, verify};
 pub use watch::watch;

@@ -46,5 +46,5 @@ fn judge_all(output_folder: Option<PathBuf>, request: &Request, events: &Events)
             ));
         }
     }
-    pipeline.judge(kind, &problems, tasks, &[], |_| Ok(()))
+    pipeline.judge(kind, &problems, tasks, &mut |_, _| {})
 }

@@ -1,49 +1,89 @@
 //! `judge verify`: each input is valid, and each labelled solution gets its verdict.
 
-use std::mem::take;
-use std::sync::Arc;
+use std::ops::ControlFlow::Continue;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use crate::engine::{Mode, Setup, Task, note_margin, side_by_side};
-use crate::load::TargetKind;
+use crate::engine::{
+    Engine, Mode, Programs, Setup, StopAfter, Task, in_order, note_margin, side_by_side,
+};
+use crate::load::{self, Target, TargetKind};
 use crate::model::text::{count, time};
 use crate::model::{
     Event, Events, InvalidInput, Margin, Problem, ProblemCheck, RunKind, SafetyMargin, Solution,
     usage,
 };
-use crate::pipeline::{Pipeline, Prepared, Request};
-use crate::search::invalid_inputs;
+use crate::pipeline::{
+    Pipeline, Prepared, Request, Reuse, TimeOuts, Unchecked, largest_first, require_work,
+};
+use crate::search::Validators;
 use crate::sys::files::RealPath;
 
-pub fn verify(request: &Request, events: &Events) -> Result<()> {
-    let pipeline = Pipeline::open(request, events)?;
-    let problems = pipeline.prepare_all()?;
-    let (mut all_tasks, mut checks, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-    for prepared in &problems {
-        let tasks = tasks(prepared);
-        checks.push((&prepared.target.problem, check(&pipeline, prepared, &tasks, &mut faults)));
-        all_tasks.extend(tasks);
-    }
+pub struct VerifyOptions {
+    /// Whether the results of earlier runs count, where they still hold.
+    pub reuses: bool,
+}
 
-    // Each problem is announced before its first result, even if another share has them all.
-    let (mut waiting, mut current, mut margin) = (checks.iter(), None, Margin::default());
-    pipeline.judge(RunKind::Verify, &problems, all_tasks, &faults, |judged| {
-        while current
-            .zip(judged)
-            .is_none_or(|(problem, (task, _))| !Arc::ptr_eq(problem, &task.problem))
-        {
-            if let Some(problem) = current.take() {
-                lack_of_headroom(problem, &margin).inspect(|text| events.warn(text));
-                events.send(Event::ProblemEnded(&take(&mut margin)))?;
-            }
-            let Some((problem, check)) = waiting.next() else { return Ok(()) };
-            events.send(Event::ProblemStarted(check))?;
-            current = Some(*problem);
+/// A problem whose cases are made and validated.
+struct Checked {
+    prepared: Prepared,
+    tasks: Vec<Task>,
+    check: ProblemCheck,
+    /// The gist of what is wrong with the problem itself.
+    fault: Option<String>,
+}
+
+pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Result<()> {
+    let pipeline = Pipeline::open(request, events)?;
+    let (engine, is_quick) = (&pipeline.engine, request.stop_after == StopAfter::RequiredVerdict);
+    let (mut targets, mut planned) = (Vec::new(), Vec::new());
+    for target in pipeline.loader.targets(&request.targets)? {
+        let plan = |target| Ok((plan(&pipeline, &target)?, target));
+        if let Some((tasks, target)) = events.recover(target.and_then(plan)) {
+            planned.extend(tasks);
+            targets.push(target);
         }
-        judged.inspect(|(task, judgement)| note_margin(&mut margin, task, judgement));
-        Ok(())
-    })
+    }
+    // A problem is prepared when its turn comes, so that the first grid waits for no other. But
+    // shares must agree on the cases that were made, and on the limits that were derived.
+    let mut later =
+        targets.into_iter().filter_map(|it| events.recover(check(&pipeline, options, it)));
+    let mut ready = Vec::new();
+    if request.partition.is_some() {
+        ready.extend(&mut later);
+        planned = ready.iter().flat_map(|problem| problem.tasks.clone()).collect();
+    }
+    let mut run = pipeline.start(RunKind::Verify, &planned)?;
+    ready.iter_mut().filter_map(|it| it.fault.take()).try_for_each(|fault| run.fail(fault))?;
+
+    let (time_outs, mut unchecked) = (TimeOuts::default(), Unchecked::default());
+    for Checked { prepared, tasks, check, fault } in ready.into_iter().chain(later) {
+        let (problem, mut margin) = (&prepared.target.problem, Margin::default());
+        fault.map_or(Ok(()), |fault| run.fail(fault))?;
+        events.send(Event::ProblemStarted(&check))?;
+        let reuse = Reuse::new(engine, problem, &prepared.setup.cases, options.reuses);
+        run.judge(
+            std::slice::from_ref(&prepared),
+            tasks,
+            &|task, judge| {
+                reuse.judge(task, |task| {
+                    time_outs.expect(engine, &task);
+                    judge(&largest_first(engine, task)?)
+                })
+            },
+            &mut |task, judgement| {
+                note_margin(&mut margin, task, judgement);
+                unchecked.note(task, judgement);
+            },
+        )?;
+        margin.fastest_too_slow.take_if(|_| is_quick);
+        lack_of_headroom(problem, &margin).inspect(|text| events.warn(text));
+        events.send(Event::ProblemEnded(&margin))?;
+    }
+    run.end()?;
+    unchecked.describe().filter(|_| is_quick).inspect(|text| events.note(text));
+    Ok(())
 }
 
 fn lack_of_headroom(problem: &Problem, margin: &Margin) -> Option<String> {
@@ -58,17 +98,19 @@ fn lack_of_headroom(problem: &Problem, margin: &Margin) -> Option<String> {
     })
 }
 
-/// Every labelled solution, or the ones that were named, each with its label.
-fn tasks(Prepared { target, setup, labelled, derivation, known, .. }: &Prepared) -> Vec<Task> {
+/// The tasks that a problem will have, as far as they are known before anything is built.
+fn plan(pipeline: &Pipeline<'_>, target: &Target) -> Result<Vec<Task>> {
     let problem = &target.problem;
-    // A margin around a limit that could not be derived proves nothing.
-    let is_founded = problem.timing.is_none() || derivation.is_some();
-    let margin =
-        problem.safety_margin.map(|it| SafetyMargin { binding: it.binding && is_founded, ..it });
-    let task = |solution: &Solution| Task {
-        known: known.get(&solution.name).cloned().unwrap_or_default(),
-        ..Task::new(problem, solution, Setup { mode: Mode::Verify(margin), ..setup.clone() })
-    };
+    require_work(problem, &target.solutions)
+        .inspect_err(|_| problem.warnings.iter().for_each(|it| pipeline.engine.events.warn(it)))?;
+    let cases = load::select(problem, &pipeline.request.cases)?;
+    let setup = Setup::new(cases.into(), problem.limits, Mode::Verify(None));
+    Ok(tasks(target, &pipeline.labelled(target).0, &setup))
+}
+
+/// Every labelled solution, or the ones that were named, each with its label.
+fn tasks(target: &Target, labelled: &[Solution], setup: &Setup) -> Vec<Task> {
+    let task = |solution: &Solution| Task::new(&target.problem, solution, setup.clone());
     let with_label = |named: &Solution| {
         let real = |solution: &Solution| solution.program.path.real_path().ok();
         task(labelled.iter().find(|other| real(other) == real(named)).unwrap_or(named))
@@ -79,42 +121,70 @@ fn tasks(Prepared { target, setup, labelled, derivation, known, .. }: &Prepared)
     }
 }
 
-/// Validates the inputs. `faults` gets the gist of what is wrong with the problem itself.
-fn check(
-    pipeline: &Pipeline<'_>,
-    prepared: &Prepared,
-    tasks: &[Task],
-    faults: &mut Vec<String>,
-) -> ProblemCheck {
-    let (engine, problem, setup) = (&pipeline.engine, &prepared.target.problem, &prepared.setup);
-    let (name, mut sources, mut omissions) =
-        (&problem.name, problem.inputs.clone(), prepared.omissions.clone());
+fn check(pipeline: &Pipeline<'_>, options: &VerifyOptions, target: Target) -> Result<Checked> {
+    let prepared = pipeline.prepare(target)?;
+    let Prepared { target, setup, labelled, derivation, .. } = &prepared;
+    let (engine, problem, name) = (&pipeline.engine, &target.problem, &target.problem.name);
+    // A margin around a limit that could not be derived proves nothing.
+    let is_founded = problem.timing.is_none() || derivation.is_some();
+    let margin = (problem.safety_margin.filter(|_| setup.stop_after != StopAfter::RequiredVerdict))
+        .map(|it| SafetyMargin { binding: it.binding && is_founded, ..it });
+    let tasks = tasks(target, labelled, &Setup { mode: Mode::Verify(margin), ..setup.clone() });
+
+    let (mut sources, mut omissions) = (problem.inputs.clone(), prepared.omissions.clone());
     sources.validators.retain(|it| pipeline.is_installed(problem, &it.program, &mut omissions));
     engine.events.progress(&format!("checking the inputs of {name}"));
-    let (validated, ()) = side_by_side(
-        || invalid_inputs(engine, problem, &sources, &setup.cases),
-        // One that does not build is reported by whoever needs it.
-        || problem.rules.jury().into_iter().for_each(|program| _ = engine.silent().build(program)),
-    );
+    let own = if pipeline.request.partition.is_some() { &[] } else { &tasks[..] };
+    let validated = while_building(engine, problem, own, || {
+        let validators = Validators::build(engine, problem, &sources)?;
+        let reuse = Reuse::new(engine, problem, &setup.cases, options.reuses);
+        (!validators.names().is_empty())
+            .then(|| reuse.invalid(&validators, &setup.cases))
+            .transpose()
+    });
     let lack =
         tasks.is_empty().then(|| usage!("{name} has no labelled solution that can be run here"));
     let error = validated.as_ref().err().or(lack.as_ref()).map(|error| format!("{error:#}"));
     let invalid_inputs = engine.events.recover(validated).flatten();
     engine.events.recover(lack.map_or(Ok(()), Err));
-    faults.extend(error.or_else(|| {
+    let fault = error.or_else(|| {
         let invalid = invalid_inputs.as_ref()?;
         let InvalidInput { case, reason } = invalid.first()?;
         Some(format!("{name} has {}\n{case}: {reason}", count(invalid.len(), "invalid input")))
-    }));
-    ProblemCheck {
+    });
+    let check = ProblemCheck {
         problem: name.clone(),
         cases: setup.cases.iter().map(|case| case.name.clone()).collect(),
         solutions: tasks.iter().map(|task| task.solution.name.clone()).collect(),
         time_limit_ms: setup.limits.time_ms(),
         memory_limit_kib: setup.limits.memory / 1024,
         scored: problem.rules.is_scored(),
-        derivation: prepared.derivation,
+        derivation: *derivation,
         invalid_inputs,
         omissions,
-    }
+    };
+    Ok(Checked { prepared, tasks, check, fault })
+}
+
+/// Does `work`, and meanwhile lets the spare cores build the jury and the solutions. One that does
+/// not build is reported by whoever needs it.
+fn while_building<T>(
+    engine: &Engine,
+    problem: &Problem,
+    tasks: &[Task],
+    work: impl FnOnce() -> T,
+) -> T {
+    let ((engine, cancel), is_done) = (engine.silent().cancellable(), AtomicBool::new(false));
+    let jury = problem.rules.jury();
+    let build = |index: usize| {
+        match jury.get(index) {
+            _ if is_done.load(Relaxed) || engine.jobs == 1 => {}
+            Some(program) => _ = engine.build(program),
+            None => _ = Programs::build_solution(&engine, &tasks[index - jury.len()]),
+        }
+        Ok(())
+    };
+    let (builds, spare) = (jury.len() + tasks.len(), engine.jobs - 1);
+    let work = || (work(), is_done.store(true, Relaxed)).0;
+    side_by_side(work, || in_order(spare, builds, &cancel, || build, |()| Ok(Continue(())))).0
 }

@@ -34,5 +34,6 @@ pub use label::note_margin;
 pub use launch::Launch;
 pub use pool::{in_order, side_by_side};
 pub use programs::Programs;
+pub use solution::JudgeTask;
 pub use task::{KeptWhole, Mode, Setup, StopAfter, Task};
 pub use testing_tool::TOOL_FLAG;

@@ -13,21 +13,23 @@ use crate::build::{Artifact, CompileError};
 use crate::model::{CaseResult, Event, Judgement, Verdict};
 use crate::sys::Cancel;
 
+/// Judges a task with the workers that it is due.
+pub type JudgeTask<'a> = &'a dyn Fn(&Task) -> Result<Judgement>;
+
 impl Engine {
     /// `handle` gets a task's index and the means to judge it, on a worker's thread and in any
     /// order. `consume` gets what it returns, in the order of `tasks`.
     pub fn judge_each<T: Send>(
         &self,
         tasks: &[Task],
-        handle: impl Fn(usize, &dyn Fn() -> Result<Judgement>) -> Result<T> + Sync,
+        handle: impl Fn(usize, JudgeTask<'_>) -> Result<T> + Sync,
         mut consume: impl FnMut(&Task, T) -> Result<()> + Send,
     ) -> Result<()> {
         let (engine, cancel) = self.cancellable();
         // Enough for a slow solution to fill the cores that quick ones leave, without starting
         // a helper for every pair of core and solution.
         let workers = self.jobs.min((4 * self.jobs).div_ceil(tasks.len().clamp(1, self.jobs)));
-        let judge =
-            |index| Ok((index, handle(index, &|| engine.judge_on(workers, &tasks[index]))?));
+        let judge = |index| Ok((index, handle(index, &|task| engine.judge_on(workers, task))?));
         let consume = |(index, done)| consume(&tasks[index], done).map(ControlFlow::Continue);
         in_order(self.jobs, tasks.len(), &cancel, || judge, consume)
     }

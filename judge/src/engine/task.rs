@@ -68,6 +68,8 @@ pub enum StopAfter {
     /// Under `verify`, only if the label tolerates them, and otherwise whatever decides the label.
     #[default]
     ThreeTimeOuts,
+    /// Under `verify`, also as soon as the cases so far meet the label.
+    RequiredVerdict,
     Nothing,
 }
 
@@ -124,7 +126,7 @@ impl Task {
     }
 
     /// The limits at which a run is stopped. Verdicts go by those of the setup.
-    pub(super) fn stopping_limits(&self) -> Limits {
+    pub fn stopping_limits(&self) -> Limits {
         let (limits, wanted) =
             (self.setup.limits, self.safety_margin().map_or(1.0, |it| it.factor));
         let usual = limits.time_cutoff().div_duration_f64(limits.time);
@@ -139,10 +141,12 @@ impl Task {
             results.last().filter(timed_out).is_some()
                 && results.iter().filter(timed_out).count() >= 3
         };
+        let meets_label = || expectation.unmet(&self.judgement(results.into())).is_none();
         match (self.setup.stop_after, self.setup.mode) {
             _ if results.last().is_some_and(|last| last.verdict == Verdict::JudgeError) => true,
             (StopAfter::FirstFailure, _) => true,
             (StopAfter::Nothing, _) => false,
+            (StopAfter::RequiredVerdict, _) if meets_label() => true,
             (_, Mode::Timing) => three_time_outs(),
             (_, Mode::Verify(_)) if rules.grading.is_some() => false,
             (_, Mode::Verify(_)) if expectation.is_settled_by(results) => {
@@ -169,7 +173,7 @@ impl Task {
         let expectation = &self.solution.expectation;
         match (self.setup.stop_after, self.setup.mode) {
             (StopAfter::Nothing, _) | (_, Mode::Timing) => false,
-            (StopAfter::ThreeTimeOuts, Mode::Verify(_)) => {
+            (StopAfter::ThreeTimeOuts | StopAfter::RequiredVerdict, Mode::Verify(_)) => {
                 !expectation.needs_every_case() || expectation.is_settled_by(results)
             }
             _ => true,

@@ -50,6 +50,9 @@ pub struct Judgement {
     /// A hash of all that the result rests on. Only a result that may be reused has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+    /// How many of its cases were not run now, because an earlier `verify` had their results.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reused: usize,
     pub cases: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
@@ -58,6 +61,10 @@ pub struct Judgement {
     /// Only `locate` sets this. The likeliest comes first.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub suspects: Option<Vec<Suspect>>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// The cause of the first failure, as a build that checks itself found it.
@@ -157,6 +164,7 @@ impl Judgement {
             groups: Vec::new(),
             share: None,
             fingerprint: None,
+            reused: 0,
             cases,
             diagnosis: None,
             stress: None,
@@ -183,6 +191,12 @@ impl Judgement {
 
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict.is_failure())
+    }
+
+    /// Whether all of its cases' results came from an earlier `verify`.
+    pub fn is_reused(&self) -> bool {
+        let judged = self.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+        self.reused > 0 && self.reused == judged.count()
     }
 
     pub fn slowest(&self) -> Option<&CaseResult> {

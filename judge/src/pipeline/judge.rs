@@ -11,65 +11,59 @@ use super::journal::Journal;
 use super::share::ShareTasks;
 use super::{Pipeline, Prepared, dependencies};
 use crate::cache::Dependencies;
-use crate::engine::Task;
+use crate::engine::{JudgeTask, Task};
 use crate::model::text::count;
-use crate::model::{Diagnosis, Event, Judgement, RunKind, Verdict, usage};
+use crate::model::{Diagnosis, Event, Judgement, RunKind, Share, Verdict, usage};
 use crate::sys::files::is_stdout;
 
 /// With more solutions than this, a second build of each that fails is not worth the wait.
 const MOST_DIAGNOSED: usize = 3;
 
+/// Stands between a task and the engine, whose way to judge one it is given.
+pub type Around<'a> = &'a (dyn Fn(&Task, JudgeTask<'_>) -> Result<Judgement> + Sync);
+
+/// Sees each result before it is sent.
+pub type Observer<'a> = &'a mut (dyn FnMut(&Task, &Judgement) + Send);
+
+/// A run whose solutions have been announced. They may be judged a few at a time.
+pub struct Run<'a> {
+    pipeline: &'a Pipeline<'a>,
+    kind: RunKind,
+    diagnoses: bool,
+    share: ShareTasks,
+    journal: Option<Journal>,
+    /// How many results came from the journal.
+    resumed: usize,
+}
+
 impl Pipeline<'_> {
-    /// Sends the result of each task, in order. `faults` are what the command has found wrong
-    /// beforehand. `observe` sees each result first, and then `None` before the run ends.
+    /// Sends the result of each task, in order.
     pub fn judge(
         &self,
         kind: RunKind,
         problems: &[Prepared],
         tasks: Vec<Task>,
-        faults: &[String],
-        mut observe: impl FnMut(Option<(&Task, &Judgement)>) -> Result<()> + Send,
+        observe: Observer<'_>,
     ) -> Result<()> {
-        let (events, total) = (&self.engine.events, tasks.len());
-        self.warn_of_untrusted_code(&tasks);
-        let share = ShareTasks::new(tasks, self.request.partition, faults);
+        let mut run = self.start(kind, &tasks)?;
+        run.judge(problems, tasks, &|task, judge| judge(task), observe)?;
+        run.end()
+    }
+
+    pub fn start(&self, kind: RunKind, planned: &[Task]) -> Result<Run<'_>> {
+        let events = &self.engine.events;
+        self.warn_of_untrusted_code(planned);
+        let (share, own) = ShareTasks::new(planned, self.request.partition);
         if let Some(partition) = self.request.partition {
-            let (own, all) = (share.tasks.len(), count(total, "solution"));
+            let (own, all) = (own.len(), count(planned.len(), "solution"));
             events.note(&format!("share {partition} has {own} of {all}"));
         }
-        let journal = self.journal(kind, &share.tasks)?;
-        let solutions: Vec<&str> = share.tasks.iter().map(|task| &*task.solution.name).collect();
-        let case_count = share.tasks.iter().map(|task| task.setup.cases.len()).sum();
+        let journal = self.journal(kind, own.first().copied())?;
+        let solutions: Vec<&str> = own.iter().map(|task| &*task.solution.name).collect();
+        let case_count = own.iter().map(|task| task.setup.cases.len()).sum();
         events.send(Event::RunStarted { kind, solutions: &solutions, case_count })?;
-        faults.iter().try_for_each(|text| events.send(Event::Fault { text }))?;
-
-        let mut conclude = |task: &Task, judgement: Judgement| {
-            observe(Some((task, &judgement)))?;
-            let owner = problems.iter().find(|it| Arc::ptr_eq(&it.target.problem, &task.problem));
-            let again = judgement.first_failure().and_then(|_| self.again(&owner?.target, task));
-            self.conclude(
-                task,
-                judgement,
-                again.as_deref(),
-                kind == RunKind::Run && total <= MOST_DIAGNOSED,
-            )
-        };
-        let reused = match &journal {
-            Some(journal) => self.resume(kind, &share, journal, conclude)?,
-            None => {
-                let judge = |index, judge: &dyn Fn() -> Result<_>| {
-                    Ok(Judgement { share: share.place(index), ..judge()? })
-                };
-                self.engine.judge_each(&share.tasks, judge, &mut conclude).map(|()| 0)?
-            }
-        };
-        observe(None)?;
-        events.send(Event::RunEnded)?;
-        journal.into_iter().for_each(Journal::close);
-        if reused > 0 {
-            events.note(&format!("resumed: {} came from an earlier run", count(reused, "result")));
-        }
-        Ok(())
+        let diagnoses = kind == RunKind::Run && planned.len() <= MOST_DIAGNOSED;
+        Ok(Run { pipeline: self, kind, diagnoses, share, journal, resumed: 0 })
     }
 
     /// Sends a result, after looking for the cause of its failure if that is `wanted`.
@@ -102,8 +96,8 @@ impl Pipeline<'_> {
     }
 
     /// A batch has one unasked, because nobody plans to be interrupted.
-    fn journal(&self, kind: RunKind, tasks: &[Task]) -> Result<Option<Journal>> {
-        match (&self.request.resume, tasks.first()) {
+    fn journal(&self, kind: RunKind, first: Option<&Task>) -> Result<Option<Journal>> {
+        match (&self.request.resume, first) {
             (Some(path), _) if is_stdout(path) => Err(usage!(
                 "{} is both stdout and the file of --resume; drop the redirection, since --resume writes the same lines",
                 path.display()
@@ -125,16 +119,63 @@ impl Pipeline<'_> {
             _ => Ok(None),
         }
     }
+}
+
+impl Run<'_> {
+    /// Fails the run, whatever the verdicts are. The results that follow say so too.
+    pub fn fail(&mut self, fault: String) -> Result<()> {
+        self.pipeline.engine.events.send(Event::Fault { text: &fault })?;
+        self.share.add_fault(fault);
+        Ok(())
+    }
+
+    /// Sends the result of each task that is in this share, in order.
+    pub fn judge(
+        &mut self,
+        problems: &[Prepared],
+        tasks: Vec<Task>,
+        around: Around<'_>,
+        observe: Observer<'_>,
+    ) -> Result<()> {
+        let ((tasks, shares), pipeline) = (self.share.take(tasks), self.pipeline);
+        let conclude = |task: &Task, judgement: Judgement| {
+            observe(task, &judgement);
+            let owner = problems.iter().find(|it| Arc::ptr_eq(&it.target.problem, &task.problem));
+            let again =
+                judgement.first_failure().and_then(|_| pipeline.again(&owner?.target, task));
+            pipeline.conclude(task, judgement, again.as_deref(), self.diagnoses)
+        };
+        let Some(journal) = &self.journal else {
+            let judge = |index: usize, judge: JudgeTask<'_>| {
+                Ok(Judgement { share: shares[index].clone(), ..around(&tasks[index], judge)? })
+            };
+            return pipeline.engine.judge_each(&tasks, judge, conclude);
+        };
+        self.resumed += self.resume(&tasks, &shares, journal, around, conclude)?;
+        Ok(())
+    }
+
+    pub fn end(self) -> Result<()> {
+        let events = &self.pipeline.engine.events;
+        events.send(Event::RunEnded)?;
+        self.journal.into_iter().for_each(Journal::close);
+        if self.resumed > 0 {
+            let results = count(self.resumed, "result");
+            events.note(&format!("resumed: {results} came from an earlier run"));
+        }
+        Ok(())
+    }
 
     /// Judges what the journal does not hold. Returns how many results it held.
     fn resume(
         &self,
-        kind: RunKind,
-        share: &ShareTasks,
+        tasks: &[Task],
+        shares: &[Option<Share>],
         journal: &Journal,
+        around: Around<'_>,
         mut conclude: impl FnMut(&Task, Judgement) -> Result<()> + Send,
     ) -> Result<usize> {
-        let (engine, tasks, reused) = (&self.engine, &share.tasks, AtomicUsize::new(0));
+        let (engine, reused) = (&self.pipeline.engine, AtomicUsize::new(0));
         let address = |task: &Task| Arc::as_ptr(&task.problem).addr();
         let problems: HashMap<_, _> =
             tasks.iter().map(|task| (address(task), OnceLock::new())).collect();
@@ -157,8 +198,8 @@ impl Pipeline<'_> {
         };
         // A result goes to the journal at once and waits there for its turn, so a slow solution
         // neither puts later results at risk nor makes them pile up in memory.
-        let store = |index: usize, judge: &dyn Fn() -> Result<Judgement>| {
-            let (task, share) = (&tasks[index], share.place(index));
+        let store = |index: usize, judge: JudgeTask<'_>| {
+            let (task, share) = (&tasks[index], shares[index].clone());
             let fingerprint = fingerprint(task);
             if let Some(line) = fingerprint.as_ref().and_then(|(name, _)| journal.find(name)) {
                 reused.fetch_add(1, Relaxed);
@@ -170,9 +211,9 @@ impl Pipeline<'_> {
                     journal.spool.push(&Judgement { share, ..earlier })
                 };
             }
-            let judgement = match judge() {
+            let judgement = match around(task, judge) {
                 // It is one submission's JE, and does not end the run.
-                Err(error) if kind == RunKind::Batch => {
+                Err(error) if self.kind == RunKind::Batch => {
                     task.unjudged(Verdict::JudgeError, format!("{error:#}"))
                 }
                 judgement => judgement?,

@@ -10,7 +10,9 @@ mod judge;
 mod merge;
 mod open;
 mod prepare;
+mod quick;
 mod request;
+mod reuse;
 mod share;
 mod timing;
 
@@ -19,7 +21,9 @@ pub use infer::Need;
 pub use merge::Merger;
 pub use open::Pipeline;
 pub use prepare::{Prepared, require_work};
+pub use quick::{TimeOuts, Unchecked, largest_first};
 pub use request::Request;
+pub use reuse::Reuse;
 pub use share::Partition;
 
 pub use crate::build::{PRECOMPILE_FLAG, precompile};

@@ -1,7 +1,6 @@
 //! From a loaded problem to the setup of its run: chooses the cases, makes those that a package
 //! lacks, and derives its time limit. What is made is cached.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,9 +10,7 @@ use super::{Pipeline, Request, generate, timing};
 use crate::engine::{KeptWhole, Mode, Setup, Task};
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::count;
-use crate::model::{
-    Case, CaseResult, Derivation, Omission, Problem, Program, Solution, UsageError, usage,
-};
+use crate::model::{Case, Derivation, Omission, Problem, Program, Solution, UsageError, usage};
 
 /// About what sanitizers and the lack of optimisation cost.
 const DEBUG_SLOWDOWN: u32 = 5;
@@ -26,8 +23,6 @@ pub struct Prepared {
     pub labelled: Vec<Solution>,
     pub omissions: Vec<Omission>,
     pub derivation: Option<Derivation>,
-    /// The runs that the derivation made just now, by the names of the solution and the case.
-    pub known: BTreeMap<String, BTreeMap<String, CaseResult>>,
 }
 
 impl Prepared {
@@ -62,11 +57,7 @@ impl Pipeline<'_> {
     pub fn prepare(&self, mut target: Target) -> Result<Prepared> {
         let (problem, engine) = (&target.problem.clone(), &self.engine);
         problem.warnings.iter().for_each(|warning| engine.events.warn(warning));
-        let (mut labelled, mut omissions) = (problem.solutions.clone(), problem.omissions.clone());
-        if target.kind == TargetKind::Problem || problem.timing.is_some() {
-            labelled
-                .retain(|solution| self.is_installed(problem, &solution.program, &mut omissions));
-        }
+        let (labelled, omissions) = self.labelled(&target);
         if target.kind == TargetKind::Problem {
             target.solutions.retain(|chosen| labelled.iter().any(|left| left.name == chosen.name));
         }
@@ -81,13 +72,13 @@ impl Pipeline<'_> {
         };
         let mut setup =
             Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
-        let (mut derivation, mut known) = Default::default();
+        let mut derivation = None;
         if let Some(rule) = &problem.timing {
             let cases = match &rule.cases {
                 Some((cases, missing)) => generate::make(engine, problem, cases, missing)?,
                 None => generate::complete(engine, problem, &problem.cases)?,
             };
-            let slowest = timing::slowest(engine, problem, &cases, &labelled, &mut known)?;
+            let slowest = timing::slowest(engine, problem, &cases, &labelled)?;
             derivation =
                 slowest.map(|slowest_ms| Derivation { multiplier: rule.multiplier, slowest_ms });
             match slowest {
@@ -98,8 +89,6 @@ impl Pipeline<'_> {
                     problem.limits.time.as_secs_f64()
                 )),
             }
-            // Other cases may have the same names.
-            known.retain(|_, _| rule.cases.is_none());
         }
         if debug {
             setup.limits = setup.limits.for_checked_build(DEBUG_SLOWDOWN);
@@ -107,7 +96,20 @@ impl Pipeline<'_> {
                 *language = Arc::new(language.for_debugging());
             }
         }
-        Ok(Prepared { target, setup, labelled, omissions, derivation, known })
+        Ok(Prepared { target, setup, labelled, omissions, derivation })
+    }
+
+    /// The labelled solutions that can run here, and all that cannot be checked.
+    pub fn labelled(
+        &self,
+        Target { problem, kind, .. }: &Target,
+    ) -> (Vec<Solution>, Vec<Omission>) {
+        let (mut labelled, mut omissions) = (problem.solutions.clone(), problem.omissions.clone());
+        if *kind == TargetKind::Problem || problem.timing.is_some() {
+            labelled
+                .retain(|solution| self.is_installed(problem, &solution.program, &mut omissions));
+        }
+        (labelled, omissions)
     }
 
     /// A user's own habit must not change the verdicts of a class, so a batch heeds only the flag.

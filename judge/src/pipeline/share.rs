@@ -1,6 +1,6 @@
 //! Splits a run into shares that separate machines can judge without talking to each other.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -48,38 +48,49 @@ impl fmt::Display for Partition {
 
 /// The tasks of one share, and where they stand in the whole run.
 pub struct ShareTasks {
-    pub tasks: Vec<Task>,
-    positions: Vec<usize>,
-    /// All but the position. A run of one solution needs none.
-    share: Option<Share>,
+    /// Of those that have yet to be judged, by the names of the problem and the solution.
+    positions: HashMap<(String, String), usize>,
+    /// All but the position.
+    share: Share,
+    /// A run of one solution needs no share, unless it has a fault.
+    is_stated: bool,
 }
 
 impl ShareTasks {
-    /// With no partition, this is the only share. A solution that is named twice is judged once.
-    pub fn new(mut tasks: Vec<Task>, partition: Option<Partition>, faults: &[String]) -> Self {
+    /// Also returns the tasks of this share. With no partition, it is the only one. A solution that
+    /// is named twice is judged once.
+    pub fn new(planned: &[Task], partition: Option<Partition>) -> (Self, Vec<&Task>) {
         let mut seen = HashSet::new();
-        tasks.retain(|task| seen.insert((task.problem.name.clone(), task.solution.name.clone())));
+        let tasks = Vec::from_iter(planned.iter().filter(|task| seen.insert(names(task))));
         let Partition { number, shares } = partition.unwrap_or(Partition { number: 1, shares: 1 });
-        let mut share =
-            (partition.is_some() || tasks.len() > 1 || !faults.is_empty()).then(|| Share {
-                run: identify(&tasks, shares),
-                number,
-                sizes: vec![0; shares],
-                position: 0,
-                faults: faults.to_vec(),
-            });
+        let (run, is_stated) = (identify(&tasks, shares), partition.is_some() || tasks.len() > 1);
+        let mut share = Share { run, number, sizes: vec![0; shares], position: 0, faults: vec![] };
         let numbered = (1..).zip(tasks).filter(|(_, task)| {
             let index = share_index(&task.problem.name, &task.solution.name, shares);
-            share.iter_mut().for_each(|share| share.sizes[index] += 1);
+            share.sizes[index] += 1;
             index + 1 == number
         });
-        let (positions, tasks) = numbered.unzip();
-        Self { tasks, positions, share }
+        let (positions, own) = numbered.map(|(place, task)| ((names(task), place), task)).unzip();
+        (Self { positions, share, is_stated }, own)
     }
 
-    pub fn place(&self, index: usize) -> Option<Share> {
-        self.share.clone().map(|share| Share { position: self.positions[index], ..share })
+    pub fn add_fault(&mut self, fault: String) {
+        self.share.faults.push(fault);
+        self.is_stated = true;
     }
+
+    /// Those of `tasks` that this share has yet to judge, and the place of each.
+    pub fn take(&mut self, tasks: Vec<Task>) -> (Vec<Task>, Vec<Option<Share>>) {
+        let place = |task: Task| {
+            let position = self.positions.remove(&names(&task))?;
+            Some((task, self.is_stated.then(|| Share { position, ..self.share.clone() })))
+        };
+        tasks.into_iter().filter_map(place).unzip()
+    }
+}
+
+fn names(task: &Task) -> (String, String) {
+    (task.problem.name.clone(), task.solution.name.clone())
 }
 
 /// Goes by the names alone, so that a late submission moves no other. It must never change.
@@ -89,7 +100,7 @@ fn share_index(problem: &str, solution: &str, shares: usize) -> usize {
 }
 
 /// Shares belong together only if they agree on all this. Nothing in it depends on the machine.
-fn identify(tasks: &[Task], shares: usize) -> String {
+fn identify(tasks: &[&Task], shares: usize) -> String {
     let mut key = Key::new("run").with(shares.to_string());
     for tasks in tasks.chunk_by(|a, b| Arc::ptr_eq(&a.problem, &b.problem)) {
         let Task { problem, setup, .. } = &tasks[0];

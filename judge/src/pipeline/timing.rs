@@ -1,27 +1,25 @@
 //! Times the jury's solutions on this machine, for a time limit that is to be derived.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::dependencies;
+use super::{Reuse, dependencies};
 use crate::cache::Made;
-use crate::engine::{Engine, Mode, Setup, StopAfter, Task};
-use crate::model::{Bound, Case, CaseResult, Limits, Problem, Solution, Verdict};
+use crate::engine::{Engine, JudgeTask, Mode, Setup, StopAfter, Task};
+use crate::model::{Bound, Case, Limits, Problem, Solution, Verdict};
 
 /// The limit under which solutions are timed. One that needs more sets no bound.
 const PROVISIONAL: Duration = Duration::from_secs(30);
 
-/// The milliseconds of the slowest run that must not be too slow, if any could be timed. Unless the
-/// cache knew, `results` gets those runs by the names of the solution and the case.
+/// The milliseconds of the slowest run that must not be too slow, if any could be timed. The runs are
+/// stored, so that `verify` need not repeat them.
 pub fn slowest(
     engine: &Engine,
     problem: &Arc<Problem>,
     cases: &Arc<[Case]>,
     solutions: &[Solution],
-    results: &mut BTreeMap<String, BTreeMap<String, CaseResult>>,
 ) -> Result<Option<f64>> {
     let limits = Limits { time: PROVISIONAL, ..problem.limits };
     let setup = Setup {
@@ -42,24 +40,22 @@ pub fn slowest(
         }
     }
     let entry = engine.builder.cache.obtain(&basis.key("timing"), |_| {
-        let time = |index: usize, judge: &dyn Fn() -> Result<_>| {
-            engine
-                .events
-                .progress(&format!("deriving the time limit from {}", tasks[index].solution.name));
-            judge()
+        let (reuse, mut slowest) = (Reuse::new(engine, problem, cases, true), None);
+        let time = |index: usize, judge: JudgeTask<'_>| {
+            reuse.judge(&tasks[index], |task| {
+                let name = &task.solution.name;
+                engine.events.progress(&format!("deriving the time limit from {name}"));
+                judge(&task)
+            })
         };
-        engine.silent().judge_each(&tasks, time, |task, judgement| {
-            let timed = judgement.cases.into_iter().filter(|case| {
+        engine.silent().judge_each(&tasks, time, |_, judgement| {
+            let timed = judgement.cases.iter().filter(|case| {
                 !matches!(case.verdict, Verdict::Skipped | Verdict::TimeLimit | Verdict::JudgeError)
             });
-            results.insert(
-                task.solution.name.clone(),
-                timed.map(|case| (case.name.clone(), case)).collect(),
-            );
+            slowest = timed.map(|case| case.cpu_ms).chain(slowest).reduce(f64::max);
             Ok(())
         })?;
-        let times = results.values().flat_map(BTreeMap::values).map(|case| case.cpu_ms);
-        Ok(Made { record: times.reduce(f64::max), inputs: Vec::new() })
+        Ok(Made { record: slowest, inputs: Vec::new() })
     });
     Ok(entry?.record)
 }

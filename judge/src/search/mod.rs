@@ -23,4 +23,4 @@ pub use inputs::{Generator, InputId};
 pub use plan::{Search, Sizes, Unaided};
 pub use stress::StressOutcome;
 pub use trial::Stress;
-pub use validate::{invalid_inputs, read_spec, read_text};
+pub use validate::{Validators, invalid_inputs, read_spec, read_text};

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::cache::Dependencies;
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, Executable, Session, in_order};
 use crate::load;
@@ -15,6 +16,7 @@ use crate::model::{
     Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, Validator, usage,
 };
 use crate::spec::Spec;
+use crate::sys::Cancel;
 
 /// What messages call a spec that has no file.
 pub const INFERRED: &str = "the inferred spec";
@@ -29,33 +31,8 @@ pub fn invalid_inputs(
     sources: &InputSources,
     cases: &[Case],
 ) -> Result<Option<Vec<InvalidInput>>> {
-    let (engine, cancel) = engine.cancellable();
-    let validators = Validators::build(&engine, problem, sources)?;
-    // Some cases would put the same question to the validators again.
-    let mut seen = HashSet::new();
-    let is_new = |Case { input, rules, .. }: &&'_ Case| {
-        seen.insert((
-            input.clone(),
-            rules.validator_arguments.clone(),
-            rules.arguments.clone(),
-            rules.files.clone(),
-        ))
-    };
-    let cases: Vec<&Case> = cases.iter().filter(is_new).collect();
-    let worker = || {
-        let (mut validation, cases) = (validators.start(), &cases);
-        move |index: usize| Ok((&cases[index].name, validation.check(cases[index])?))
-    };
-    let mut invalid = Vec::new();
-    if validators.names().is_empty() {
-        return Ok(None);
-    }
-    in_order(engine.jobs, cases.len(), &cancel, worker, |(case, fault)| {
-        invalid
-            .extend(fault.map(|Fault { reason, .. }| InvalidInput { case: case.clone(), reason }));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(Some(invalid))
+    let validators = Validators::build(engine, problem, sources)?;
+    (!validators.names().is_empty()).then(|| validators.invalid(&Vec::from_iter(cases))).transpose()
 }
 
 /// A text as its editor meant it, or `None` if it is longer than `limit`.
@@ -78,6 +55,7 @@ pub fn read_spec(path: &Path) -> Result<Spec> {
 
 /// All that can tell whether an input is valid. Each worker starts its own [`Validation`].
 pub struct Validators<'a> {
+    jobs: usize,
     sources: &'a InputSources,
     pub spec: Option<Spec>,
     /// The programs of the spec's `accepted by`, and then the problem's own.
@@ -95,7 +73,7 @@ impl<'a> Validators<'a> {
             let executable = Executable::of_jury(engine, problem, "validator", &validator.program)?;
             Ok((validator, executable))
         });
-        Ok(Self { sources, spec, programs: programs.collect::<Result<_>>()? })
+        Ok(Self { jobs: engine.jobs, sources, spec, programs: programs.collect::<Result<_>>()? })
     }
 
     /// The files that have accepted an input that has passed.
@@ -103,6 +81,33 @@ impl<'a> Validators<'a> {
         let programs = self.programs.iter().map(|(validator, _)| &validator.program.path);
         let spec = self.spec.iter().map(|spec| spec.name().to_owned());
         spec.chain(programs.map(|path| path.display().to_string())).collect()
+    }
+
+    /// Lists all that their opinion rests on, besides the case.
+    pub fn add_to(&self, found: &mut Dependencies) {
+        found.add_setting(&self.spec.as_ref().map(Spec::source));
+        for (Validator { program, valid_exit_code }, executable) in &self.programs {
+            found.add_setting(&(program, valid_exit_code));
+            executable.artifact.add_to(found);
+        }
+    }
+
+    pub fn invalid(&self, cases: &[&Case]) -> Result<Vec<InvalidInput>> {
+        // Some cases would put the same question to the validators again.
+        let mut seen = HashSet::new();
+        let cases = Vec::from_iter(cases.iter().filter(|Case { input, rules, .. }| {
+            seen.insert((input, &rules.validator_arguments, &rules.arguments, &rules.files))
+        }));
+        let worker = || {
+            let (mut validation, cases) = (self.start(), &cases);
+            move |index: usize| Ok((&cases[index].name, validation.check(cases[index])?))
+        };
+        let mut invalid = Vec::new();
+        in_order(self.jobs, cases.len(), &Cancel::default(), worker, |(case, fault)| {
+            invalid.extend(fault.map(|it| InvalidInput { case: case.clone(), reason: it.reason }));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(invalid)
     }
 
     pub fn start(&self) -> Validation<'_> {

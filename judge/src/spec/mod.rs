@@ -54,6 +54,10 @@ impl Spec {
         &self.name
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// The programs of `accepted by`, relative to the spec. Running them is left to the caller.
     pub fn filters(&self) -> &[String] {
         &self.syntax.filters

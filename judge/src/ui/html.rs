@@ -29,6 +29,8 @@ struct Section {
     memory_limit_kib: u64,
     ticks: Vec<(f64, f64)>,
     limit_at: f64,
+    /// The folders that all its solutions' names start with.
+    prefix: String,
     rows: Vec<usize>,
     failures: Vec<usize>,
 }
@@ -38,6 +40,8 @@ impl Report for Html {
         match event {
             Event::Result { result, .. } => self.add(result),
             Event::RunEnded => {
+                let lone = self.sections.iter_mut().filter(|section| section.rows.len() == 1);
+                lone.for_each(|section| section.prefix.clear());
                 let context = context! {
                     verdicts => Serde(Vec::from_iter(&self.verdicts)),
                     surprises => Serde(self.surprises),
@@ -71,6 +75,7 @@ impl Html {
             self.sections.len() - 1
         });
         let section = &mut self.sections[index];
+        section.prefix = shared_folders(&section.prefix, &judgement.solution);
         section.rows.push(self.document.total());
         let is_plain =
             |case: &CaseResult| matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
@@ -94,6 +99,7 @@ impl Section {
             memory_limit_kib: judgement.memory_limit_kib,
             ticks: axis.ticks(),
             limit_at: axis.percent(judgement.time_limit_ms),
+            prefix: judgement.solution.clone(),
             rows: Vec::new(),
             failures: Vec::new(),
         }
@@ -105,6 +111,23 @@ impl Section {
             && self.memory_limit_kib == judgement.memory_limit_kib
             && self.cases.iter().eq(judgement.cases.iter().map(|case| &case.name))
     }
+}
+
+fn shared_folders(one: &str, other: &str) -> String {
+    let [one, other] = [one, other].map(|name| name.split_inclusive('/'));
+    let shared = one.zip(other).take_while(|(one, other)| one == other && one.ends_with('/'));
+    shared.map(|(folder, _)| folder).collect()
+}
+
+/// For each case, the number of the case whose entry under "Failures" stands for it. Where a
+/// solution fails as labelled, the first case with each verdict stands for the rest.
+fn folds(judgement: &Judgement) -> Vec<usize> {
+    let mut firsts = BTreeMap::new();
+    let first = |(number, case): (usize, &CaseResult)| match judgement.as_expected {
+        Some(true) => *firsts.entry(case.verdict).or_insert(number),
+        _ => number,
+    };
+    (1..).zip(&judgement.cases).map(first).collect()
 }
 
 /// Logarithmic, because most cases take a thousandth of the limit.
@@ -148,7 +171,11 @@ fn row(judgement: &Judgement) -> Value {
             Some((&case.name, diff_lines(case.evidence.as_ref()?.difference.as_ref()?)))
         })
         .collect();
+    let (folds, mut alike) = (folds(judgement), vec![Vec::new(); judgement.cases.len()]);
+    folds.iter().zip(&judgement.cases).for_each(|(first, case)| alike[first - 1].push(&case.name));
     context! {
+        folds => Serde(folds),
+        alike => Serde(alike),
         result => Serde(judgement),
         slowest_ms => Serde(judgement.slowest().map(|case| case.cpu_ms)),
         dots => Serde(Vec::from_iter(dots)),

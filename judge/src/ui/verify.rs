@@ -15,6 +15,7 @@ use crate::model::{
 /// What a row needs besides its marks and the solution's name.
 const ROW_FRAME: usize = 21;
 const SCORE_WIDTH: usize = 7;
+const REUSE_WIDTH: usize = 11;
 
 pub struct Grid {
     verbosity: Verbosity,
@@ -23,14 +24,15 @@ pub struct Grid {
     is_scored: bool,
     columns: Columns,
     name_room: usize,
-    /// Solutions as labelled, the other solutions, invalid inputs, and parts not checked.
-    totals: [usize; 4],
+    /// Solutions as labelled, the other solutions, invalid inputs, parts not checked, and
+    /// solutions of which no case had to run.
+    totals: [usize; 5],
 }
 
 impl Grid {
     pub fn new(verbosity: Verbosity) -> Self {
         let (problem, columns) = (String::new(), Columns::new(&[], 0));
-        Self { verbosity, problem, is_scored: false, columns, name_room: 0, totals: [0; 4] }
+        Self { verbosity, problem, is_scored: false, columns, name_room: 0, totals: [0; 5] }
     }
 
     pub fn lines(&mut self, event: Event<'_>) -> Vec<String> {
@@ -40,7 +42,7 @@ impl Grid {
             Event::ProblemStarted(check) => complaints(check),
             Event::Result { result, again } => self.result(result, again),
             Event::ProblemEnded(margin) if talks => self.footer(margin),
-            Event::RunEnded if talks && self.totals != [0; 4] => vec![self.summary()],
+            Event::RunEnded if talks && self.totals != [0; 5] => vec![self.summary()],
             _ => Vec::new(),
         }
     }
@@ -53,7 +55,8 @@ impl Grid {
         let frame = ROW_FRAME + if check.scored { SCORE_WIDTH + 2 } else { 0 };
         let room = console::width().saturating_sub(frame).max(30);
         let longest = check.solutions.iter().map(|name| self.short(name).chars().count()).max();
-        self.columns = Columns::new(cases, room - longest.unwrap_or(0).min(room * 2 / 3));
+        let names = (longest.unwrap_or(0) + REUSE_WIDTH).min(room * 2 / 3);
+        self.columns = Columns::new(cases, room - names);
         self.name_room = room.saturating_sub(self.columns.width());
 
         let limits = console::limits(check.time_limit_ms, check.memory_limit_kib);
@@ -74,6 +77,7 @@ impl Grid {
     fn result(&mut self, result: &Judgement, again: Option<&str>) -> Vec<String> {
         let is_met = result.as_expected == Some(true);
         self.totals[usize::from(!is_met)] += 1;
+        self.totals[4] += usize::from(result.is_reused());
         let expected = visible_line(result.expected.as_deref().unwrap_or_default());
         let (verdict, solution) =
             (console::verdict(result.verdict), visible_line(&result.solution));
@@ -101,15 +105,22 @@ impl Grid {
             Some(score) => format!("{:>SCORE_WIDTH$}  ", (score * 100.0).round() / 100.0),
             None => " ".repeat(SCORE_WIDTH + 2),
         };
+        let reuse = match result.reused {
+            0 => String::new(),
+            _ if result.is_reused() => "  reused".into(),
+            some => format!("  {some} reused"),
+        };
+        let room = self.name_room.saturating_sub(reuse.len());
         // The end of a name says the most.
         let reversed = |text: String| text.chars().rev().collect::<String>();
         format!(
-            "{}  {:3}  {}  {score}{}  {}",
+            "{}  {:3}  {}  {score}{}  {}{}",
             status(result.as_expected == Some(true)),
             console::verdict(result.verdict),
             self.columns.row(&result.cases),
             format!("{slowest:>7}").dimmed(),
-            reversed(clip(&reversed(self.short(&result.solution)), self.name_room)),
+            reversed(clip(&reversed(self.short(&result.solution)), room)),
+            reuse.dimmed(),
         )
     }
 
@@ -137,11 +148,12 @@ impl Grid {
     }
 
     fn summary(&self) -> String {
-        let [met, unmet, invalid, omitted] = self.totals;
+        let [met, unmet, invalid, omitted, reused] = self.totals;
         let parts = [
             Some(format!("{met} of {} as labelled", count(met + unmet, "solution"))),
             (invalid > 0).then(|| count(invalid, "invalid input")),
             (omitted > 0).then(|| format!("{} not checked", count(omitted, "part"))),
+            (reused > 0).then(|| format!("{reused} reused")),
         ];
         let line = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
         if unmet + invalid == 0 { line.green() } else { line.red() }.bold().to_string()

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::icpc::{DOUBLE, by_file, except, package, three_cases, zip};
+use crate::icpc::{DOUBLE, MODERN, by_file, except, package, three_cases, zip};
 use crate::kit::{Dir, Run, c_main, needs};
 
 const SPIN: &str = "while :; do :; done";
@@ -266,4 +266,118 @@ fn a_label_that_no_answer_could_confirm_is_no_success() {
     dir.file("problems/p/main.py", "print(1)").file("testdata/p/1.in", "1");
     dir.file("problems/p/wrong/wa_x.py", "print(1)").file("problems/p/wrong/re_x.py", "1 / 0");
     dir.judge("verify").exits(2).says("no case has an answer");
+}
+
+/// How many cases of each solution were reused.
+fn reused(dir: &Dir, flags: &str) -> serde_json::Value {
+    by_file(&dir.judge(&format!("verify p --json {flags}")), "reused")
+}
+
+#[test]
+fn second_run_does_only_what_an_edit_touched() {
+    let dir = three_cases("");
+    dir.file("p/submissions/accepted/a.sh", DOUBLE)
+        .file("p/submissions/wrong_answer/b.sh", except(3, "echo 0"));
+    assert_eq!(reused(&dir, ""), json!({"a.sh": null, "b.sh": null}));
+    dir.judge("verify p").exits(0).prints("accepted/a.sh  reused").prints("labelled, 2 reused");
+    assert_eq!(reused(&dir, "--no-reuse"), json!({"a.sh": null, "b.sh": null}));
+
+    dir.file("p/submissions/wrong_answer/b.sh", except(2, "echo 0"));
+    assert_eq!(reused(&dir, ""), json!({"a.sh": 3, "b.sh": null}));
+    dir.file("p/data/secret/4.in", "4\n").file("p/data/secret/4.ans", "8\n");
+    dir.judge("verify p").exits(0).prints("accepted/a.sh  3 reused");
+
+    dir.file("p/data/secret/3.ans", "7\n");
+    dir.judge("verify p").exits(1).prints("WA  secret/3");
+    // The failure that misses the label runs again, in case it was chance.
+    assert_eq!(reused(&dir, ""), json!({"a.sh": 2, "b.sh": 2}));
+    dir.file("p/problem.yaml", "validator_flags: float_tolerance 1");
+    assert_eq!(reused(&dir, ""), json!({"a.sh": null, "b.sh": null}));
+}
+
+#[test]
+fn no_result_outlives_a_change_of_header_checker_validator_or_limit() {
+    needs!("gcc");
+    let dir = three_cases("validation: custom");
+    let main = "int n; scanf(\"%d\", &n); while (n == 3 && clock() < CLOCKS_PER_SEC / 5);";
+    let main = c_main(&format!("#include \"factor.h\"\n{main} printf(\"%d\", FACTOR * n);"));
+    let checker = "read got; read answer < $2; [ $got = $answer ] && exit 42; exit 43";
+    dir.file("p/submissions/accepted/a.c", main)
+        .file("p/submissions/accepted/factor.h", "#define FACTOR 2")
+        .file("p/output_validators/check.sh", checker)
+        .file("p/input_validators/v.sh", "read n; [ $n -le ${1:-3} ] && exit 42");
+    let edit = |file: &str, text: &str, finding: &str| {
+        let before = fs::read(dir.path(file)).unwrap_or_default();
+        dir.judge("verify p").exits(0);
+        dir.file(file, text).judge("verify p").exits(1).prints(finding);
+        dir.file(file, before);
+    };
+    edit("p/submissions/accepted/factor.h", "#define FACTOR 3", "NO  WA");
+    edit("p/output_validators/check.sh", "exit 43", "NO  WA");
+    edit("p/.timelimit", "0.1", "NO  TLE");
+    edit("p/input_validators/v.sh", "exit 43", "3 inputs invalid");
+    edit("p/data/secret/testdata.yaml", "input_validator_flags: '2'", "1 input invalid");
+    edit("p/data/secret/3.in", "4\n", "1 input invalid");
+}
+
+#[test]
+fn runs_that_derive_the_limit_serve_the_grid_and_the_next_derivation() {
+    let dir = three_cases("");
+    fs::remove_file(dir.path("p/.timelimit")).unwrap();
+    dir.file("p/submissions/accepted/a.sh", DOUBLE).file("p/submissions/accepted/b.sh", DOUBLE);
+    assert_eq!(reused(&dir, ""), json!({"a.sh": null, "b.sh": null}));
+    dir.file("p/submissions/accepted/b.sh", format!("{DOUBLE} # edited"));
+    assert_eq!(reused(&dir, ""), json!({"a.sh": 3, "b.sh": null}));
+}
+
+#[test]
+fn quick_run_stops_at_the_required_verdict_and_says_what_it_left() {
+    let dir = package(MODERN, &[("sample/1", 1), ("secret/2", 1000), ("secret/3", 3)]);
+    dir.file("p/submissions/accepted/a.sh", DOUBLE)
+        .file("p/submissions/wrong_answer/then_crashes.sh", "read n; [ $n != 3 ]")
+        .file("p/submissions/time_limit_exceeded/largest.sh", except(1000, SPIN))
+        .file("p/submissions/time_limit_exceeded/last.sh", except(3, SPIN));
+    (dir.judge("verify p -t 0.2 --quick").exits(0))
+        .prints("AC   . ..")
+        .prints("WA   W --")
+        .prints("TLE  - T-")
+        .prints("TLE  . .T")
+        .never_says("fastest too slow")
+        .says("--quick did not check 2 solutions on 4 cases in all, nor the margin");
+    dir.judge("verify p -t 0.2").exits(1).prints("but secret/3 got RE").never_says("--quick");
+
+    dir.file("p/submissions/time_limit_exceeded/last.sh", DOUBLE);
+    dir.judge("verify p -t 0.2 --quick").exits(1).prints("expected some TLE");
+    let slow = "verify p/submissions/time_limit_exceeded/last.sh -t 60 -j 1";
+    dir.judge(slow).never_says("--quick");
+    dir.judge(&format!("{slow} --no-reuse")).says("time-outs may take minutes here; --quick");
+}
+
+#[test]
+fn first_problem_is_shown_before_the_second_is_prepared() {
+    let dir = three_cases("");
+    dir.file("p/submissions/accepted/a.sh", DOUBLE);
+    zip(&dir, "p", "", "first.zip");
+    dir.file("p/input_validators/late.sh", "exit 43");
+    let run = dir.judge("verify first.zip p --events").exits(1);
+    let place = |text| run.stdout.find(text).unwrap();
+    assert!(place("problem_ended") < place("late.sh"), "{run}");
+    assert_eq!(run.json()[0]["solutions"].as_array().unwrap().len(), 2);
+
+    dir.file("all.jsonl", dir.judge("verify first.zip p --json").stdout);
+    dir.judge("report all.jsonl").exits(1).says("3 invalid inputs");
+}
+
+#[test]
+fn page_drops_the_shared_folders_and_folds_expected_failures() {
+    let dir = three_cases("");
+    dir.file("p/submissions/accepted/a.sh", "echo 0")
+        .file("p/submissions/wrong_answer/b.sh", "echo 0");
+    dir.judge("verify p --all --html page.html").exits(1);
+    let page = dir.read("page.html");
+    assert_eq!(page.matches("p/submissions/").count(), 1);
+    let (surprise, expected) = page.rsplit_once("<article").unwrap();
+    assert_eq!([surprise, expected].map(|part| part.matches("<details").count()), [3, 1]);
+    assert!(expected.contains("and 2 more") && expected.contains("secret/2, secret/3"));
+    assert_eq!(page.matches("href=\"#s1c1\"").count(), 3);
 }

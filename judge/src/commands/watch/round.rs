@@ -100,19 +100,10 @@ impl Memory {
                 RunKind::Run,
                 std::slice::from_ref(&prepared),
                 vec![task.clone()],
-                &[],
-                |judged| {
-                    match judged
-                        .filter(|(_, it)| it.message.is_none())
-                        .map(|(_, it)| it.first_failure())
-                    {
-                        Some(Some(case)) => {
-                            _ = self.open().failures.insert(name.clone(), case.name.clone())
-                        }
-                        Some(None) => _ = self.open().failures.remove(name),
-                        None => {}
-                    }
-                    Ok(())
+                &mut |_, judged| match judged.first_failure() {
+                    _ if judged.message.is_some() => {}
+                    Some(case) => _ = self.open().failures.insert(name.clone(), case.name.clone()),
+                    None => _ = self.open().failures.remove(name),
                 },
             )?;
         }

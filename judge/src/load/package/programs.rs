@@ -16,9 +16,9 @@ use crate::load::{Settings, is_litter, visible_entries};
 use crate::model::{Language, Languages, Program, Trust, Words};
 
 /// What lies beside sources without being a program.
-const NOT_PROGRAMS: [&str; 19] = [
+const NOT_PROGRAMS: [&str; 20] = [
     "h", "hh", "hpp", "o", "exe", "bin", "out", "class", "jar", "pyc", "md", "txt", "yaml", "json",
-    "desc", "in", "ans", "pdf", "disabled",
+    "desc", "in", "ans", "pdf", "disabled", "template",
 ];
 
 pub fn languages(settings: &Settings) -> Result<Languages> {
