@@ -11,6 +11,20 @@ use crate::check::{Content, Tidy};
 use crate::model::text::natural_order;
 use crate::model::{Data, MIB};
 
+/// Where people keep cases.
+pub const USUAL_FOLDERS: [&str; 10] = [
+    "tests",
+    "test",
+    "testdata",
+    "testcases",
+    "test-cases",
+    "cases",
+    "samples",
+    "sample",
+    "examples",
+    "data",
+];
+
 /// What systems and editors leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();

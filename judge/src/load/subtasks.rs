@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use glob::Pattern;
 use serde::Deserialize;
 
-use super::cases::USUAL_FOLDERS;
+use super::files::USUAL_FOLDERS;
 use crate::model::text::{suggestion, visible_line};
 use crate::model::{Case, Grader, Grading, Group, Member, Problem, ScoreMode, VerdictMode, Worth};
 

@@ -6,5 +6,5 @@ mod owners;
 mod pairing;
 
 pub use discover::{discover, select};
-pub use nearby::{USUAL_FOLDERS, cargo_root};
+pub use nearby::cargo_root;
 pub use pairing::answer_beside;

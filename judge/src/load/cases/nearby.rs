@@ -10,23 +10,12 @@ use super::owners::{Owners, Unowned};
 use super::pairing::{self, Pairing};
 use crate::cache::Cache;
 use crate::load::Workspace;
-use crate::load::files::{entries_where, parent, same_name, shorten, stem, visible_entries};
+use crate::load::files::{
+    USUAL_FOLDERS, entries_where, parent, same_name, shorten, stem, visible_entries,
+};
 use crate::model::text::natural_order;
 use crate::model::{Case, Languages, Problem};
 use crate::sys::files::RealPath;
-
-pub const USUAL_FOLDERS: [&str; 10] = [
-    "tests",
-    "test",
-    "testdata",
-    "testcases",
-    "test-cases",
-    "cases",
-    "samples",
-    "sample",
-    "examples",
-    "data",
-];
 
 /// The nearest folder above `path` that holds a `Cargo.toml`.
 pub fn cargo_root(path: &Path) -> Option<PathBuf> {

@@ -9,7 +9,7 @@ use rmpv::decode::read_value_ref_with_max_depth;
 
 use super::stored::{LARGEST_FILE, Stored, case};
 use crate::cache::Cache;
-use crate::load::cases::USUAL_FOLDERS;
+use crate::load::files::USUAL_FOLDERS;
 use crate::load::files::{parent, shorten, stem};
 use crate::model::{Comparison, MIB};
 
