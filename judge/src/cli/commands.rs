@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::flags::{
-    Debugging, DiagnosisFlags, EventStream, Inputs, Judging, LocalBuild, OneSolution, Reports,
-    Selection, Series, Stream, Template,
+    Debugging, DiagnosisFlags, EventStream, Inputs, Judging, LocalBuild, MutantFlags, OneSolution,
+    Reports, Selection, Series, Stream, Template,
 };
 use crate::load::Settings;
 use crate::model::parse_time;
@@ -142,6 +142,8 @@ pub enum Command {
         no_reuse: bool,
         #[command(flatten)]
         series: Series,
+        #[command(flatten)]
+        mutants: MutantFlags,
     },
     /// Start problems from a template, and the workspace if there is none
     #[command(after_help = "Examples:

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command, FromArgMatches, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::commands::GenOptions;
+use crate::commands::{GenOptions, MutantOptions};
 use crate::load::{CheckerChoice, PROFILES, RoleFlags, Settings};
 use crate::model::{Problem, Protocol, parse_size, parse_time};
 use crate::pipeline::{Partition, Request, StopAfter};
@@ -261,6 +261,26 @@ impl Inputs {
         let Self { generator, validator, statement, seed } = self;
         let roles = RoleFlags { generator, validator, statement };
         GenOptions { roles, seed, size: None, max: false, save: None }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Weak tests")]
+pub struct MutantFlags {
+    /// Look for small edits of the accepted solutions that pass every case, and are wrong
+    #[arg(long, conflicts_with_all = ["partition", "cases"])]
+    mutants: bool,
+    /// Add the inputs that prove them wrong to the problem's cases
+    #[arg(long, requires = "mutants")]
+    save: bool,
+    /// Stop looking after about this long on each problem
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_time, requires = "mutants")]
+    budget: Duration,
+}
+
+impl MutantFlags {
+    pub fn options(self) -> Option<MutantOptions> {
+        self.mutants.then_some(MutantOptions { save: self.save, budget: self.budget })
     }
 }
 

@@ -14,6 +14,7 @@ use crate::sys::store::{self, Replace};
 
 pub struct CaseFolder {
     folder: PathBuf,
+    pub answer_extension: &'static str,
     /// The cases that its files could be part of, in small letters: `1.IN.txt` takes `1`.
     taken: HashSet<String>,
     /// No lower number is free.
@@ -30,6 +31,7 @@ impl CaseFolder {
     pub fn open(folder: &Path, known: &[Case]) -> Result<Self> {
         let mut this = Self {
             folder: folder.into(),
+            answer_extension: "out",
             taken: HashSet::new(),
             next_number: 1,
             unread: HashMap::new(),
@@ -81,9 +83,10 @@ impl CaseFolder {
         Ok(self.read.get(&hash(input)?))
     }
 
-    /// Stores the texts cleanly, as `NAME.in` and `NAME.out`.
+    /// Stores the texts cleanly, as `NAME.in` and its answer.
     pub fn add(&mut self, name: &str, input: &Content, answer: Option<&Content>) -> Result<Case> {
-        let paths = ["in", "out"].map(|side| self.folder.join(format!("{name}.{side}")));
+        let paths =
+            ["in", self.answer_extension].map(|side| self.folder.join(format!("{name}.{side}")));
         let mut texts =
             [input].into_iter().chain(answer).map(Tidy::new).collect::<Result<Vec<_>, _>>()?;
         let files =

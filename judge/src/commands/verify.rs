@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
+use super::mutants::{MutantOptions, find_weak_tests};
 use crate::engine::{
     Engine, Mode, Programs, Setup, StopAfter, Task, in_order, note_margin, side_by_side,
 };
@@ -18,11 +19,13 @@ use crate::pipeline::{
     Pipeline, Prepared, Request, Reuse, TimeOuts, Unchecked, largest_first, require_work,
 };
 use crate::search::Validators;
+use crate::search::mutants::Accepted;
 use crate::sys::files::RealPath;
 
 pub struct VerifyOptions {
     /// Whether the results of earlier runs count, where they still hold.
     pub reuses: bool,
+    pub mutants: Option<MutantOptions>,
 }
 
 /// A problem whose cases are made and validated.
@@ -63,6 +66,7 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
         fault.map_or(Ok(()), |fault| run.fail(fault))?;
         events.send(Event::ProblemStarted(&check))?;
         let reuse = Reuse::new(engine, problem, &prepared.setup.cases, options.reuses);
+        let mut accepted = Vec::new();
         run.judge(
             std::slice::from_ref(&prepared),
             tasks,
@@ -75,11 +79,15 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
             &mut |task, judgement| {
                 note_margin(&mut margin, task, judgement);
                 unchecked.note(task, judgement);
+                accepted.extend(options.mutants.and_then(|_| Accepted::new(task, judgement)));
             },
         )?;
         margin.fastest_too_slow.take_if(|_| is_quick);
         lack_of_headroom(problem, &margin).inspect(|text| events.warn(text));
         events.send(Event::ProblemEnded(&margin))?;
+        options
+            .mutants
+            .and_then(|it| events.recover(find_weak_tests(&pipeline, it, problem, &accepted)));
     }
     run.end()?;
     unchecked.describe().filter(|_| is_quick).inspect(|text| events.note(text));

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{
     CaseList, CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine, Margin,
-    ProblemCheck, ProblemSummary,
+    MutantSearch, ProblemCheck, ProblemSummary, Survivor,
 };
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -62,6 +62,8 @@ pub enum Event<'a> {
         again: Option<&'a str>,
     },
     ProblemEnded(&'a Margin),
+    Survivor(&'a Survivor),
+    MutantsEnded(&'a MutantSearch),
     /// Fails the run, and is no solution's verdict: an invalid input, or a missing share.
     Fault {
         text: &'a str,

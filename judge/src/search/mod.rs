@@ -1,15 +1,19 @@
 //! Makes inputs, checks that they are valid, and finds the smallest that breaks a solution.
 
+mod arrays;
 mod attempt;
 mod background;
 pub mod code;
+mod edits;
 mod extras;
 mod find;
 mod infer;
 mod inputs;
 pub mod locate;
+pub mod mutants;
 mod plan;
 pub mod probe;
+mod samples;
 mod self_check;
 mod shrink;
 mod stress;

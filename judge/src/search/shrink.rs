@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::arrays;
 use super::inputs::InputId;
 use super::self_check::SelfChecker;
 use super::text::{self, tokens};
@@ -85,7 +86,7 @@ impl<'a> Shrinker<'a> {
             (&self.programs.generator.validators, self.smallest.input.clone());
         if let Some(spec) = &validators.spec {
             spec.shrink(&input, self);
-        } else if !validators.names().is_empty() {
+        } else if !validators.names().is_empty() && arrays::shrink(&input, self).is_none() {
             let tests = text::split_tests(&input, |input| self.is_valid(input));
             text::shrink(&input, self, tests);
         }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use colored::Colorize;
 
 use super::console::{self, note, with_short_paths};
+use super::mutants;
 use super::report::{Report, Verbosity};
 use super::verify::complaints;
 use crate::model::text::{clip, visible, visible_line};
@@ -29,6 +30,9 @@ impl Report for Messages {
             Event::Diagnosis(diagnosis) if self.beside_json => note(&console::diagnosis(diagnosis)),
             Event::ProblemStarted(check) if self.beside_json => {
                 complaints(check).iter().for_each(|line| note(line))
+            }
+            Event::Survivor(_) | Event::MutantsEnded(_) if self.beside_json => {
+                mutants::lines(event, self.verbosity).iter().for_each(|line| note(line))
             }
             Event::RoundEnded => note(&"waiting for a save (Ctrl-C stops)".dimmed().to_string()),
             Event::Listening { port, folder } => note(&format!(

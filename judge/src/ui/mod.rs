@@ -11,6 +11,7 @@ mod html;
 mod junit;
 mod list;
 mod messages;
+mod mutants;
 mod overview;
 mod progress;
 mod report;

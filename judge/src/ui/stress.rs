@@ -48,7 +48,11 @@ pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity)
     lines
 }
 
-fn counterexample(found: &Counterexample, case: &CaseResult, verbosity: Verbosity) -> Vec<String> {
+pub fn counterexample(
+    found: &Counterexample,
+    case: &CaseResult,
+    verbosity: Verbosity,
+) -> Vec<String> {
     let shown = |text: &str, lines: usize| {
         let start = excerpt(
             &visible(text),

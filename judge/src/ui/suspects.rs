@@ -28,12 +28,17 @@ pub fn describe(result: &Judgement) -> Vec<String> {
 fn suspect(Suspect { file, line, source, reason, edit, .. }: &Suspect) -> Vec<String> {
     // At the margin, because editors look for `file:line` there.
     let place = visible_line(with_short_paths(&format!("{file}:{line}:")));
-    let shown = |text: &str| clip(&visible_line(text.trim_end().replace('\t', "    ")), 200);
-    let mut lines = vec![format!("{} {}", place.bold(), shown(reason))];
-    let Some(edit) = edit else {
-        return [lines, vec![format!("    {}", shown(source).dimmed())]].concat();
-    };
-    lines.extend(edit.lines().skip(3).filter_map(|line| {
+    let text =
+        edit.as_deref().map_or_else(|| vec![format!("    {}", shown(source).dimmed())], diff);
+    [vec![format!("{} {}", place.bold(), shown(reason))], text].concat()
+}
+
+fn shown(line: &str) -> String {
+    clip(&visible_line(line.trim_end().replace('\t', "    ")), 200)
+}
+
+pub fn diff(edit: &str) -> Vec<String> {
+    let lines = edit.lines().skip(3).filter_map(|line| {
         let text = match line.chars().next()? {
             '-' => shown(line).red(),
             '+' => shown(line).green(),
@@ -42,6 +47,6 @@ fn suspect(Suspect { file, line, source, reason, edit, .. }: &Suspect) -> Vec<St
             _ => return None,
         };
         Some(format!("  {text}"))
-    }));
-    lines
+    });
+    lines.collect()
 }

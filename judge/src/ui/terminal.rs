@@ -12,7 +12,7 @@ use super::console::{self, with_short_paths};
 use super::list::List;
 use super::report::{Report, Verbosity};
 use super::verify::Grid;
-use super::{details, overview, stress, suspects};
+use super::{details, mutants, overview, stress, suspects};
 use crate::model::text::{count, visible_line};
 use crate::model::{Event, Judgement, RunKind, Verdict};
 use crate::sys::shell;
@@ -57,6 +57,7 @@ impl Terminal {
                 };
                 Vec::new()
             }
+            (Event::Survivor(_) | Event::MutantsEnded(_), _) => mutants::lines(event, verbosity),
             (event, Layout::Grid(grid)) => grid.lines(event),
             (Event::DiagnosisStarted { result, again }, _) => {
                 self.is_shown = true;

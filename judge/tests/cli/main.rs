@@ -30,6 +30,7 @@ mod languages;
 mod listen;
 mod locate;
 mod manual;
+mod mutants;
 mod naming;
 mod olympiad;
 mod polygon;

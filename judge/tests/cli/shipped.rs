@@ -65,3 +65,10 @@ fn submitted_files_compile_on_old_and_new_judges() {
         );
     }
 }
+
+#[test]
+fn a_game_of_bingo_shrinks_to_a_card_each() {
+    let run = judge("stress problems/bingo/wrong/wa_draw_is_win.rs --case ten-equal-cards --json");
+    let card = "{\"1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20\",\" 21 22 23 24 25\"}\n";
+    assert_eq!(run.gets("WA").json()[0]["stress"]["found"]["input"], card.repeat(2));
+}

@@ -1,14 +1,13 @@
 //! An edit, and what has become known about it.
 
-use super::edits::Edit;
 use super::effect::Effect;
-use super::samples::{Sample, suspicion};
 use crate::model::{Confirmation, Diagnostic};
-use crate::search::code::{Code, Role};
+use crate::search::code::Code;
+use crate::search::edits::Edit;
+use crate::search::samples::{Sample, suspicion};
 
 pub struct Candidate {
     pub edit: Edit,
-    /// A case reaches the edit if it reaches one of these, or if there are none.
     sites: Vec<usize>,
     /// The higher, the sooner it is tried.
     pub priority: f64,
@@ -18,9 +17,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(edit: Edit, code: &Code, samples: &[Sample]) -> Self {
-        let has_probe = |&site: &usize| code.sites[site].role != Role::Constant;
-        let sites = edit.replacements.iter().map(|it| code.site_of(&it.bytes).filter(has_probe));
-        let sites: Vec<usize> = sites.collect::<Option<_>>().unwrap_or_default();
+        let sites = edit.sites(code);
         let suspicion = sites.iter().map(|&site| suspicion(samples, site)).reduce(f64::max);
         let priority = edit.likelihood * (0.2 + suspicion.unwrap_or(0.4));
         let mut candidate =
@@ -32,11 +29,7 @@ impl Candidate {
     }
 
     pub fn is_reached_by(&self, sample: &Sample) -> bool {
-        self.sites.is_empty() || self.sites.iter().any(|&site| sample.reaches(site))
-    }
-
-    pub fn line(&self, code: &Code) -> u32 {
-        code.line(self.edit.replacements[0].bytes.start)
+        sample.reaches_edit(&self.sites)
     }
 }
 

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::samples::Judged;
-use crate::build::CompileError;
 use crate::engine::{Engine, Programs, StopAfter, Task, Worker};
 use crate::model::{Confirmation, InputSources, Verdict};
 use crate::search::inputs::InputId;
 use crate::search::plan::{Search, Sizes};
 use crate::search::probe::SolutionCopy;
+use crate::search::samples::Judged;
 use crate::search::trial::{Stress, StressPrograms};
 
 const GENERATED_CASES: u64 = 40;
@@ -102,12 +101,4 @@ pub fn confirm(
         Ok(Box::new(Judged { case, result }))
     };
     case.map(judge).transpose().map(Answer::Refuted)
-}
-
-/// Turns the failure of a rewritten source to compile into `None`.
-pub fn if_compiled<T>(built: Result<T>) -> Result<Option<T>> {
-    match built {
-        Err(error) if error.is::<CompileError>() => Ok(None),
-        built => built.map(Some),
-    }
 }

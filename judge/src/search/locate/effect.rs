@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::samples::Sample;
+use crate::search::samples::Sample;
 
 /// An edit that is no complete remedy gets so many runs, to tell how close it comes.
 const MOST_RUNS: usize = 16;

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use similar::TextDiff;
-
 use super::candidate::{Candidate, is_clue};
 use super::effect::Effect;
 use super::rounds::Observations;
-use super::samples::{Sample, suspicion};
-use crate::model::text::{count, slashed};
+use crate::model::text::count;
 use crate::model::{Diagnostic, Severity, Suspect};
 use crate::search::code::{Code, Role};
+use crate::search::samples::{Sample, suspicion};
 
 const MOST_SUSPECTS: usize = 5;
 
@@ -58,13 +56,13 @@ pub fn suspects(
     let suspect = |(line, clues): (u32, Vec<Clue>)| {
         let source = code.text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize)?;
         let mut confirmed = seen.candidates.iter().filter(|it| it.confirmation.is_some());
-        let remedy = confirmed.find(|candidate| candidate.line(code) == line);
+        let remedy = confirmed.find(|candidate| candidate.edit.line(code) == line);
         Some(Suspect {
             file: file.into(),
             line,
             source: String::from_utf8_lossy(source).trim().into(),
             reason: clues.into_iter().find_map(|clue| clue.reason)?,
-            edit: remedy.map(|it| diff(file, &code.text, &code.edited(&it.edit.replacements))),
+            edit: remedy.map(|it| it.edit.diff(file, code)),
             passed: remedy.and_then(|remedy| remedy.confirmation),
         })
     };
@@ -73,7 +71,7 @@ pub fn suspects(
 
 fn of_edit(code: &Code, candidate: &Candidate) -> Clue {
     let (effect @ Effect { mended, unmended, broken, .. }, line) =
-        (candidate.effect, candidate.line(code));
+        (candidate.effect, candidate.edit.line(code));
     if let Some(passed) = candidate.confirmation {
         let stress = match passed.stress_runs {
             0 => "; there was no stress test".into(),
@@ -119,13 +117,4 @@ fn of_coverage(code: &Code, samples: &[Sample], site: usize) -> Clue {
     let (line, weight) =
         (code.line(code.sites[site].bytes.start), COVERAGE * suspicion(samples, site));
     Clue { line, weight, reason: tells.then_some(reason) }
-}
-
-fn diff(file: &str, old: &[u8], new: &[u8]) -> String {
-    let ([old, new], file) = ([old, new].map(String::from_utf8_lossy), slashed(file.as_ref()));
-    TextDiff::from_lines(&*old, &*new)
-        .unified_diff()
-        .context_radius(1)
-        .header(&file, &file)
-        .to_string()
 }

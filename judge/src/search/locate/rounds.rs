@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::candidate::{Candidate, is_clue};
-use super::confirm::{Answer, Inputs, confirm, if_compiled};
-use super::edits;
+use super::confirm::{Answer, Inputs, confirm};
 use super::effect::Effect;
-use super::samples::{self, Judged, Sample};
 use crate::engine::{Engine, Programs, Task, Worker, in_order};
 use crate::model::{CaseResult, Events};
 use crate::search::code::{Code, Role};
-use crate::search::probe::{Probed, SolutionCopy};
+use crate::search::edits;
+use crate::search::probe::{Probed, SolutionCopy, if_compiled};
+use crate::search::samples::{self, Judged, Sample};
 
 /// How many edits share a build in each round, and how many get one of their own in C, which
 /// builds fastest. The last round repeats.
@@ -135,7 +135,7 @@ impl Rounds<'_> {
             Vec::from_iter(edits.into_iter().map(|it| Candidate::new(it, code, &samples)));
         let warnings = Programs::build_solution(engine, self.task)?.diagnostics();
         for candidate in &mut candidates {
-            let line = candidate.line(code);
+            let line = candidate.edit.line(code);
             if warnings.iter().any(|it| it.line == line && is_clue(it)) {
                 candidate.priority *= 2.0;
             }
@@ -232,10 +232,10 @@ impl Rounds<'_> {
             if lines.len() == MOST_SHOWN || candidate.priority < least_priority {
                 break;
             }
-            if !candidate.effect.is_remedy() || lines.contains(&candidate.line(self.code)) {
+            if !candidate.effect.is_remedy() || lines.contains(&candidate.edit.line(self.code)) {
                 continue;
             }
-            let line = candidate.line(self.code);
+            let line = candidate.edit.line(self.code);
             self.events.progress(&format!("testing an edit of line {line}"));
             let text = self.code.edited(&candidate.edit.replacements);
             match confirm(&self.engine, self.task, self.inputs, &text)? {

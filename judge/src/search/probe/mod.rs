@@ -193,3 +193,11 @@ fn add_flags(engine: &Engine, task: &mut Task, syntax: Syntax, has_edits: bool) 
     Arc::make_mut(language).compile.0.extend(flags.split_whitespace().map(Into::into));
     Ok(())
 }
+
+/// Turns the failure of a rewritten source to compile into `None`.
+pub fn if_compiled<T>(built: Result<T>) -> Result<Option<T>> {
+    match built {
+        Err(error) if error.is::<CompileError>() => Ok(None),
+        built => built.map(Some),
+    }
+}

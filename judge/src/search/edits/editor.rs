@@ -1,8 +1,12 @@
 //! Collects edits.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::search::code::{Code, Replacement, Syntax};
+use similar::TextDiff;
+
+use crate::model::text::slashed;
+use crate::search::code::{Code, Replacement, Role, Syntax};
 use crate::search::probe::Probed;
 
 #[derive(Debug, Clone)]
@@ -12,6 +16,29 @@ pub struct Edit {
     pub likelihood: f64,
     /// No run can choose it among others.
     pub needs_build: bool,
+}
+
+impl Edit {
+    pub fn line(&self, code: &Code) -> u32 {
+        code.line(self.replacements[0].bytes.start)
+    }
+
+    /// The sites that it changes, if each of them has a probe, and else none.
+    pub fn sites(&self, code: &Code) -> Vec<usize> {
+        let has_probe = |&site: &usize| code.sites[site].role != Role::Constant;
+        let sites = self.replacements.iter().map(|it| code.site_of(&it.bytes).filter(has_probe));
+        sites.collect::<Option<_>>().unwrap_or_default()
+    }
+
+    pub fn diff(&self, file: &str, code: &Code) -> String {
+        let (edited, file) = (code.edited(&self.replacements), slashed(file.as_ref()));
+        let [old, new] = [&code.text, &edited].map(|text| String::from_utf8_lossy(text));
+        TextDiff::from_lines(&*old, &*new)
+            .unified_diff()
+            .context_radius(1)
+            .header(&file, &file)
+            .to_string()
+    }
 }
 
 /// The first word in which a wrong output differs from its answer.
@@ -71,6 +98,14 @@ impl<'a> Editor<'a> {
             let needs_build = !Probed::can_choose(self.code, &replacements);
             self.edits.push(Edit { replacements, likelihood, needs_build });
         }
+    }
+
+    /// Each edit once, the likeliest first.
+    pub fn finish(self) -> Vec<Edit> {
+        let (mut edits, mut seen) = (self.edits, HashSet::new());
+        edits.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
+        edits.retain(|edit| seen.insert(edit.replacements.clone()));
+        edits
     }
 
     /// The line break and the indentation before this token, if it is the first of its line.

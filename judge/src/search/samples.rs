@@ -97,6 +97,11 @@ impl Sample {
     pub fn reaches(&self, site: usize) -> bool {
         self.hits.get(site).is_none_or(|&hits| hits > 0)
     }
+
+    /// `sites` are those of the edit. One that has none may matter anywhere.
+    pub fn reaches_edit(&self, sites: &[usize]) -> bool {
+        sites.is_empty() || sites.iter().any(|&site| self.reaches(site))
+    }
 }
 
 /// Runs each case with probes and no edit.

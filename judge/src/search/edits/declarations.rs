@@ -1,4 +1,4 @@
-//! Edits of declarations: wider types, larger arrays and missing initial values.
+//! Edits of declarations: wider or narrower types, larger arrays and missing initial values.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -62,6 +62,31 @@ pub fn edit(editor: &mut Editor<'_>) {
         Some(editor.replacement(size, value.saturating_mul(2).saturating_add(5)))
     };
     editor.add(0.5, sizes.filter_map(|site| larger(site.tokens.clone())).collect());
+}
+
+/// Gives everything of a wide type a narrower one, as does someone who has overlooked the bounds.
+pub fn narrow(editor: &mut Editor<'_>) {
+    let tokens = &editor.code.tokens;
+    let types: &[_] = match editor.code.syntax {
+        Syntax::C => &[("long long", "int"), ("int64_t", "int"), ("double", "float")],
+        Syntax::Rust => &[("i64", "i32"), ("u64", "u32"), ("f64", "f32")],
+        Syntax::Python => &[],
+    };
+    for &(wide, narrow) in types {
+        let mut replacements = Vec::new();
+        for at in 0..tokens.len() {
+            let end = at + wide.split(' ').count();
+            if tokens.kind(at) == Kind::String && editor.is(Syntax::C) {
+                let (long, short) = if narrow == "int" { ("%ll", "%") } else { ("%lf", "%f") };
+                replacements.push(editor.replacement(at..at + 1, tokens[at].replace(long, short)));
+            } else if end <= tokens.len() && editor.text(at..end) == wide {
+                let start = at - usize::from(tokens.follows(at, "long"));
+                let end = end + usize::from(tokens.is(end, "int"));
+                replacements.push(editor.replacement(start..end, narrow));
+            }
+        }
+        editor.add(1.0, replacements);
+    }
 }
 
 fn initialise(editor: &mut Editor<'_>, variable: &Variable) {

@@ -1,0 +1,62 @@
+//! Finds weak tests: small edits of accepted solutions that pass every case, and are wrong.
+//!
+//! Most edits fail a stored case at once, and most of the others change nothing. So `rounds` tries
+//! hundreds in one build, on a few stored cases and on the new inputs of a `pool`. Only an edit that
+//! passes the former and fails one of the latter gets an ordinary build, and `proof` decides by that.
+
+mod pool;
+mod proof;
+mod rounds;
+mod vary;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+pub use self::proof::Accepted;
+use self::proof::{Prover, Report};
+use super::code::Code;
+use crate::engine::Engine;
+use crate::model::{InputSources, MutantSearch};
+
+/// In less time, a solution would get little more than its builds.
+const LEAST_SHARE: Duration = Duration::from_secs(20);
+
+/// Edits the quickest solutions first. An input that is reported counts as a case from then on, so
+/// each one rejects an edit that the earlier ones do not.
+pub fn find_survivors(
+    engine: &Engine,
+    accepted: &[Accepted],
+    sources: &InputSources,
+    budget: Duration,
+    report: Report<'_>,
+) -> Result<MutantSearch> {
+    let (deadline, mut search) = (Instant::now() + budget, MutantSearch::default());
+    let editable = accepted.iter().filter(|it| !it.is_brute_force());
+    let mut editable = Vec::from_iter(
+        editable.filter_map(|it| Some((it, Code::read(&it.task.solution.program).ok()?))),
+    );
+    editable.sort_by(|a, b| a.0.cpu_ms().total_cmp(&b.0.cpu_ms()));
+    let mut prover = Prover::new(engine, accepted, sources, report);
+    for (index, (solution, code)) in editable.iter().enumerate() {
+        let left = deadline.saturating_duration_since(Instant::now());
+        if index > 0 && left < LEAST_SHARE / 4 {
+            search.was_cut_short = true;
+            break;
+        }
+        let shares = (left.div_duration_f64(LEAST_SHARE).round() as usize).max(1);
+        let end = Instant::now() + left / shares.min(editable.len() - index) as u32;
+        rounds::try_mutants(solution, code, &mut prover, end, &mut search)?;
+    }
+    search.survivors = prover.found.len();
+    search.obstacle = match (&search.solutions[..], search.inputs) {
+        ([], _) => {
+            Some("because no accepted solution in C, C++, Rust or Python can be edited".into())
+        }
+        (_, 0) if !search.was_cut_short => {
+            Some("because no new valid input could be made; write an input.spec".into())
+        }
+        _ => None,
+    };
+    Ok(search)
+}
