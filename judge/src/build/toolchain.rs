@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::env;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -66,6 +68,8 @@ pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder that holds its `bin`.
     pub home: PathBuf,
+    /// The program on its `#!` line, if it is a script.
+    interpreter: Option<PathBuf>,
     pub version: String,
     /// The flag for the newest standard that it knows.
     pub standard: Option<String>,
@@ -108,12 +112,13 @@ impl Toolchain {
 
     /// A Python virtual environment has two: its own, and that of the interpreter it links to.
     pub(super) fn folders(&self) -> Vec<PathBuf> {
-        let homes = [self.home.clone(), home_of(&self.tool)];
+        let programs = [&self.tool].into_iter().chain(&self.interpreter);
+        let homes = [self.home.clone()].into_iter().chain(programs.map(|it| home_of(it)));
         let host = self.host.iter().flat_map(|host| host.folders());
         // A tool in `~/bin` is no reason to open the user's whole home.
         let user = env::home_dir().unwrap_or_default();
         let narrow = |home: PathBuf| if user.starts_with(&home) { home.join("bin") } else { home };
-        let homes = homes.into_iter().filter(|home| home.is_absolute()).map(narrow);
+        let homes = homes.filter(|home| home.is_absolute()).map(narrow);
         homes.chain(host).chain(self.libraries.clone()).collect()
     }
 }
@@ -228,7 +233,15 @@ fn probe(language: &Language, found: &Path, cancel: &Cancel) -> Result<Toolchain
         toolchain.environment.extend(lines.next().map(|it| ("PYTHONUSERBASE".into(), it.into())));
         toolchain.libraries.extend(lines.next().map(PathBuf::from));
     }
-    Ok(Toolchain { standard, fallback, optional_flags, ..toolchain })
+    let interpreter = interpreter_of(&toolchain.tool);
+    Ok(Toolchain { interpreter, standard, fallback, optional_flags, ..toolchain })
+}
+
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let start = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
+    start.split_whitespace().next().map(PathBuf::from)
 }
 
 fn identity(tool: &Path) -> String {

@@ -12,8 +12,8 @@ use crate::engine::{
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::{count, time};
 use crate::model::{
-    Event, Events, InvalidInput, Margin, Problem, ProblemCheck, RunKind, SafetyMargin, Solution,
-    usage,
+    Event, Events, InputSources, InvalidInput, Margin, Problem, ProblemCheck, RunKind,
+    SafetyMargin, Solution, usage,
 };
 use crate::pipeline::{
     Pipeline, Prepared, Request, Reuse, TimeOuts, Unchecked, largest_first, require_work,
@@ -139,27 +139,35 @@ fn check(pipeline: &Pipeline<'_>, options: &VerifyOptions, target: Target) -> Re
         .map(|it| SafetyMargin { binding: it.binding && is_founded, ..it });
     let tasks = tasks(target, labelled, &Setup { mode: Mode::Verify(margin), ..setup.clone() });
 
-    let (mut sources, mut omissions) = (problem.inputs.clone(), prepared.omissions.clone());
-    sources.validators.retain(|it| pipeline.is_installed(problem, &it.program, &mut omissions));
+    let (mut inputs, mut omissions) = (problem.inputs.clone(), prepared.omissions.clone());
+    let mut answers =
+        InputSources { validators: problem.answer_validators.clone(), ..Default::default() };
+    for sources in [&mut inputs, &mut answers] {
+        sources.validators.retain(|it| pipeline.is_installed(problem, &it.program, &mut omissions));
+    }
     engine.events.progress(&format!("checking the inputs of {name}"));
     let own = if pipeline.request.partition.is_some() { &[] } else { &tasks[..] };
     let validated = while_building(engine, problem, own, || {
-        let validators = Validators::build(engine, problem, &sources)?;
         let reuse = Reuse::new(engine, problem, &setup.cases, options.reuses);
-        (!validators.names().is_empty())
-            .then(|| reuse.invalid(&validators, &setup.cases))
-            .transpose()
+        let invalid = |validators: Validators<'_>| {
+            (!validators.names().is_empty())
+                .then(|| reuse.invalid(&validators, &setup.cases))
+                .transpose()
+        };
+        let build = |sources| Validators::build(engine, problem, sources);
+        Ok([invalid(build(&inputs)?)?, invalid(build(&answers)?.of_answers())?])
     });
     let lack =
         tasks.is_empty().then(|| usage!("{name} has no labelled solution that can be run here"));
     let error = validated.as_ref().err().or(lack.as_ref()).map(|error| format!("{error:#}"));
-    let invalid_inputs = engine.events.recover(validated).flatten();
+    let [invalid_inputs, invalid_answers] = engine.events.recover(validated).unwrap_or_default();
     engine.events.recover(lack.map_or(Ok(()), Err));
-    let fault = error.or_else(|| {
-        let invalid = invalid_inputs.as_ref()?;
-        let InvalidInput { case, reason } = invalid.first()?;
-        Some(format!("{name} has {}\n{case}: {reason}", count(invalid.len(), "invalid input")))
-    });
+    let gist = |invalid: &Option<Vec<_>>, noun| {
+        let (InvalidInput { case, reason }, all) = (invalid.as_ref()?.first()?, invalid.as_ref()?);
+        Some(format!("{name} has {}\n{case}: {reason}", count(all.len(), noun)))
+    };
+    let fault = (error.or_else(|| gist(&invalid_inputs, "invalid input")))
+        .or_else(|| gist(&invalid_answers, "invalid answer"));
     let check = ProblemCheck {
         problem: name.clone(),
         cases: setup.cases.iter().map(|case| case.name.clone()).collect(),
@@ -169,6 +177,7 @@ fn check(pipeline: &Pipeline<'_>, options: &VerifyOptions, target: Target) -> Re
         scored: problem.rules.is_scored(),
         derivation: *derivation,
         invalid_inputs,
+        invalid_answers,
         omissions,
     };
     Ok(Checked { prepared, tasks, check, fault })

@@ -9,7 +9,7 @@ use super::files::WorkingFiles;
 use super::{Engine, feed};
 use crate::build::Artifact;
 use crate::check::Content;
-use crate::model::{Case, Execution, Limits, MIB, Problem, Program};
+use crate::model::{Case, Data, Execution, Limits, MIB, Problem, Program};
 use crate::sys::files::open_plain;
 use crate::sys::{Cancel, Isolation, Plan, Runner, Sandbox};
 
@@ -118,10 +118,23 @@ impl Session<'_> {
         arguments: &[String],
         case: Option<&Case>,
     ) -> Result<(Execution, Content)> {
+        self.run_beside(arguments, case, None)
+    }
+
+    /// [`Self::run`], with a text in its folder under the given name.
+    pub fn run_beside(
+        &mut self,
+        arguments: &[String],
+        case: Option<&Case>,
+        file: Option<(&str, &Data)>,
+    ) -> Result<(Execution, Content)> {
         let runner = match case {
             Some(case) => self.fresh_for(case)?,
             None => self.fresh()?,
         };
+        if let Some((name, text)) = file {
+            feed::file(&Content::open(text)?, true, &runner.scratch.path().join(name))?;
+        }
         let feed =
             |case: &Case| feed::stdin(&Content::open(&case.input)?, case.rules.verbatim, runner);
         let stdin = case.map(feed).transpose()?;

@@ -53,23 +53,33 @@ pub struct CaseRules {
     pub only_checker: Option<String>,
     /// For checkers and Kattis's interactors, after the arguments of their protocol.
     pub checker_arguments: Vec<String>,
-    /// For every validator, or only for the one of that name.
     #[serde(skip)]
-    pub validator_arguments: BTreeMap<Option<String>, Vec<String>>,
+    pub validator_arguments: ValidatorArguments,
+    #[serde(skip)]
+    pub answer_validator_arguments: ValidatorArguments,
     pub worth: Worth,
 }
+
+/// For every validator, or only for the one of that name.
+pub type ValidatorArguments = BTreeMap<Option<String>, Vec<String>>;
 
 impl CaseRules {
     pub fn uses(&self, checker: &Path) -> bool {
         self.only_checker.as_ref().is_none_or(|only| checker.ends_with(only))
     }
 
-    /// A validator's name may be written with or without its extension.
     pub fn arguments_for(&self, validator: &Path) -> Vec<String> {
-        let own =
-            [validator.file_name(), validator.file_stem(), None].into_iter().find_map(|name| {
-                self.validator_arguments.get(&name.map(|name| name.to_string_lossy().into_owned()))
-            });
-        own.into_iter().flatten().chain(&self.arguments).cloned().collect()
+        [chosen(&self.validator_arguments, validator), &self.arguments].concat()
     }
+
+    pub fn answer_arguments_for(&self, validator: &Path) -> &[String] {
+        chosen(&self.answer_validator_arguments, validator)
+    }
+}
+
+/// A validator's name may be written with or without its extension.
+fn chosen<'a>(arguments: &'a ValidatorArguments, validator: &Path) -> &'a [String] {
+    let names = [validator.file_name(), validator.file_stem(), None];
+    let mut keys = names.into_iter().map(|name| name.map(|it| it.to_string_lossy().into_owned()));
+    keys.find_map(|key| arguments.get(&key)).map_or(&[], Vec::as_slice)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Program;
+use super::{Case, Data, Program};
 
 #[derive(Debug, Clone, Default)]
 pub struct InputSources {
@@ -21,6 +21,29 @@ pub struct InputSources {
 pub struct Validator {
     pub program: Program,
     pub valid_exit_code: i32,
+}
+
+impl Validator {
+    /// Whether it is written in a language that only describes a format. It then takes no arguments.
+    pub fn is_grammar(&self) -> bool {
+        self.program.language.as_ref().is_some_and(|it| matches!(&*it.id, "checktestdata" | "viva"))
+    }
+}
+
+/// A case that tests the validators and the checker, and no solution.
+#[derive(Debug, Clone)]
+pub struct JuryTest {
+    pub case: Case,
+    pub output: Option<Data>,
+    /// The first part that must be rejected, if any must.
+    pub invalid: Option<CasePart>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CasePart {
+    Input,
+    Answer,
+    Output,
 }
 
 /// How to make the texts of a case that are not stored.

@@ -25,7 +25,7 @@ mod suspect;
 pub mod text;
 mod verdict;
 
-pub use case::{Case, CaseRules, Data};
+pub use case::{Case, CaseRules, Data, ValidatorArguments};
 pub use comparison::{Comparison, Spacing, Tolerance};
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use error::usage;
@@ -33,7 +33,7 @@ pub use error::{Exit, OrUsage, UsageError};
 pub use event::{Event, Events, RunKind};
 pub use evidence::{Difference, Evidence, FailedTest, Line, Row};
 pub use execution::{Crash, Ending, Execution, Stop};
-pub use inputs::{Generation, InputSources, MissingTexts, Validator};
+pub use inputs::{CasePart, Generation, InputSources, JuryTest, MissingTexts, Validator};
 pub use judgement::{CaseResult, Diagnosis, GroupResult, Judgement, Share};
 pub use label::{Bound, Label, Rule, Scope};
 pub use language::{Language, Languages, PLACEHOLDERS, Purpose, Words};

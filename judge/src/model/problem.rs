@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{
-    Case, CaseRules, Comparison, InputSources, JuryProgram, Languages, Limits, MissingTexts, Rules,
-    SafetyMargin, Solution, Trust, Worth,
+    Case, CaseRules, Comparison, InputSources, JuryProgram, JuryTest, Languages, Limits,
+    MissingTexts, Rules, SafetyMargin, Solution, Trust, Validator, Worth,
 };
 
 /// It is complete when it leaves `load`, and never changes. What a run adds is in its `Setup`.
@@ -38,6 +38,9 @@ pub struct Problem {
     pub headroom: Option<f64>,
     pub rules: Rules,
     pub inputs: InputSources,
+    /// Each reads an answer on stdin, and gets the input's file as its first argument.
+    pub answer_validators: Vec<Validator>,
+    pub jury_tests: Vec<JuryTest>,
     pub languages: Languages,
     /// Every labelled solution.
     pub solutions: Vec<Solution>,
@@ -93,6 +96,8 @@ impl Problem {
             headroom: None,
             rules: Rules::default(),
             inputs: InputSources::default(),
+            answer_validators: Vec::new(),
+            jury_tests: Vec::new(),
             languages,
             solutions: Vec::new(),
             warnings: Vec::new(),

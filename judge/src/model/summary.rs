@@ -68,6 +68,8 @@ pub struct ProblemCheck {
     pub derivation: Option<Derivation>,
     /// `None` if the problem has nothing to check its inputs with.
     pub invalid_inputs: Option<Vec<InvalidInput>>,
+    /// The same for the answers.
+    pub invalid_answers: Option<Vec<InvalidInput>>,
     pub omissions: Vec<Omission>,
 }
 

@@ -123,7 +123,7 @@ impl<'a> Reuse<'a> {
         basis.add_setting(&(&self.problem.name, self.problem.rules.jury_limits));
         let key = basis.key("valid");
         let question = |Case { name, rules, .. }: &Case| {
-            let arguments = [&rules.validator_arguments];
+            let arguments = [&rules.validator_arguments, &rules.answer_validator_arguments];
             let mut question = Dependencies::default();
             question.add_setting(&(&self.cases[name].1, arguments.map(Vec::from_iter)));
             question.key("question").name()

@@ -1,4 +1,4 @@
-//! Checks inputs against a problem's `input.spec` and its validators.
+//! Checks inputs against a problem's `input.spec` and its validators, and answers against theirs.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -11,7 +11,7 @@ use crate::cache::Dependencies;
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, Executable, Session, in_order};
 use crate::load;
-use crate::model::text::{excerpt, size};
+use crate::model::text::{excerpt, size, visible};
 use crate::model::{
     Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, Validator, usage,
 };
@@ -20,6 +20,8 @@ use crate::sys::Cancel;
 
 /// What messages call a spec that has no file.
 pub const INFERRED: &str = "the inferred spec";
+/// In a validator's folder, where it needs a text besides stdin.
+const CASE_FILE: &str = "case.in";
 const MAX_SPEC: u64 = 64 * 1024;
 /// The longest input that is held in memory, to be checked against a spec or shrunk.
 pub const MAX_INPUT: u64 = 256 * MIB;
@@ -56,6 +58,7 @@ pub fn read_spec(path: &Path) -> Result<Spec> {
 /// All that can tell whether an input is valid. Each worker starts its own [`Validation`].
 pub struct Validators<'a> {
     jobs: usize,
+    reads_answers: bool,
     sources: &'a InputSources,
     pub spec: Option<Spec>,
     /// The programs of the spec's `accepted by`, and then the problem's own.
@@ -73,7 +76,18 @@ impl<'a> Validators<'a> {
             let executable = Executable::of_jury(engine, problem, "validator", &validator.program)?;
             Ok((validator, executable))
         });
-        Ok(Self { jobs: engine.jobs, sources, spec, programs: programs.collect::<Result<_>>()? })
+        Ok(Self {
+            jobs: engine.jobs,
+            reads_answers: false,
+            sources,
+            spec,
+            programs: programs.collect::<Result<_>>()?,
+        })
+    }
+
+    /// The same programs, as validators of answers.
+    pub fn of_answers(self) -> Self {
+        Self { reads_answers: true, ..self }
     }
 
     /// The files that have accepted an input that has passed.
@@ -85,7 +99,7 @@ impl<'a> Validators<'a> {
 
     /// Lists all that their opinion rests on, besides the case.
     pub fn add_to(&self, found: &mut Dependencies) {
-        found.add_setting(&self.spec.as_ref().map(Spec::source));
+        found.add_setting(&(self.reads_answers, self.spec.as_ref().map(Spec::source)));
         for (Validator { program, valid_exit_code }, executable) in &self.programs {
             found.add_setting(&(program, valid_exit_code));
             executable.artifact.add_to(found);
@@ -95,8 +109,9 @@ impl<'a> Validators<'a> {
     pub fn invalid(&self, cases: &[&Case]) -> Result<Vec<InvalidInput>> {
         // Some cases would put the same question to the validators again.
         let mut seen = HashSet::new();
-        let cases = Vec::from_iter(cases.iter().filter(|Case { input, rules, .. }| {
-            seen.insert((input, &rules.validator_arguments, &rules.arguments, &rules.files))
+        let cases = Vec::from_iter(cases.iter().filter(|Case { input, answer, rules, .. }| {
+            let answer = self.reads_answers.then_some((answer, &rules.answer_validator_arguments));
+            seen.insert((input, answer, &rules.validator_arguments, &rules.arguments, &rules.files))
         }));
         let worker = || {
             let (mut validation, cases) = (self.start(), &cases);
@@ -162,16 +177,32 @@ impl Validation<'_> {
 
     /// For an input that is known to meet the spec.
     pub fn ask_programs(&mut self, case: &Case) -> Result<Option<Fault>> {
-        let Validators { spec, programs, .. } = self.validators;
+        let Validators { spec, programs, reads_answers, .. } = self.validators;
         let filters = spec.as_ref().map_or(0, |spec| spec.filters().len());
+        let read = match (reads_answers, &case.answer) {
+            (false, _) => case,
+            (true, Some(answer)) => &Case { input: answer.clone(), ..case.clone() },
+            (true, None) => return Ok(None),
+        };
         for (index, ((validator, _), session)) in
             programs.iter().zip(&mut self.sessions).enumerate()
         {
             let path = &validator.program.path;
-            let (run, _) = session.run(&case.rules.arguments_for(path), Some(case))?;
+            let (arguments, file) = match reads_answers {
+                // VIVA does not read stdin.
+                _ if validator.is_grammar() => (Vec::new(), Some((CASE_FILE, &read.input))),
+                true => {
+                    let own = case.rules.answer_arguments_for(path);
+                    ([&[CASE_FILE.into()], own].concat(), Some((CASE_FILE, &case.input)))
+                }
+                false => (case.rules.arguments_for(path), None),
+            };
+            let (run, printed) = session.run_beside(&arguments, Some(read), file)?;
             if run.ending != Ending::Exited(validator.valid_exit_code) {
+                let printed = visible(printed.head(4096)?);
+                let said = if run.stderr.trim().is_empty() { &printed } else { &run.stderr };
                 let (validator, said) =
-                    (path.display().to_string(), excerpt(run.stderr.trim(), 3, 1, 200));
+                    (path.display().to_string(), excerpt(said.trim(), 3, 1, 200));
                 let reason =
                     if said.is_empty() { format!("{validator}: {}", run.ending) } else { said };
                 let is_filtered = index < filters && matches!(run.ending, Ending::Exited(_))

@@ -24,15 +24,31 @@ pub struct Grid {
     is_scored: bool,
     columns: Columns,
     name_room: usize,
-    /// Solutions as labelled, the other solutions, invalid inputs, parts not checked, and
-    /// solutions of which no case had to run.
-    totals: [usize; 5],
+    totals: Totals,
+}
+
+#[derive(Default, PartialEq)]
+struct Totals {
+    solutions: usize,
+    as_labelled: usize,
+    /// Solutions of which no case had to run.
+    reused: usize,
+    invalid_inputs: usize,
+    invalid_answers: usize,
+    omissions: usize,
 }
 
 impl Grid {
     pub fn new(verbosity: Verbosity) -> Self {
         let (problem, columns) = (String::new(), Columns::new(&[], 0));
-        Self { verbosity, problem, is_scored: false, columns, name_room: 0, totals: [0; 5] }
+        Self {
+            verbosity,
+            problem,
+            is_scored: false,
+            columns,
+            name_room: 0,
+            totals: Totals::default(),
+        }
     }
 
     pub fn lines(&mut self, event: Event<'_>) -> Vec<String> {
@@ -42,16 +58,17 @@ impl Grid {
             Event::ProblemStarted(check) => complaints(check),
             Event::Result { result, again } => self.result(result, again),
             Event::ProblemEnded(margin) if talks => self.footer(margin),
-            Event::RunEnded if talks && self.totals != [0; 5] => vec![self.summary()],
+            Event::RunEnded if talks && self.totals != Totals::default() => vec![self.summary()],
             _ => Vec::new(),
         }
     }
 
     fn heading(&mut self, check: &ProblemCheck) -> Vec<String> {
-        let ProblemCheck { problem, cases, invalid_inputs, .. } = check;
+        let ProblemCheck { problem, cases, invalid_inputs, invalid_answers, .. } = check;
         (self.problem, self.is_scored) = (problem.clone(), check.scored);
-        self.totals[2] += invalid_inputs.as_ref().map_or(0, Vec::len);
-        self.totals[3] += check.omissions.len();
+        self.totals.invalid_inputs += invalid_inputs.as_ref().map_or(0, Vec::len);
+        self.totals.invalid_answers += invalid_answers.as_ref().map_or(0, Vec::len);
+        self.totals.omissions += check.omissions.len();
         let frame = ROW_FRAME + if check.scored { SCORE_WIDTH + 2 } else { 0 };
         let room = console::width().saturating_sub(frame).max(30);
         let longest = check.solutions.iter().map(|name| self.short(name).chars().count()).max();
@@ -68,16 +85,17 @@ impl Grid {
             facts += &format!("; {} cases a mark", self.columns.cases_per_mark);
         }
         let mut lines = vec![format!("{}  {}", visible_line(problem).bold(), facts.dimmed())];
-        if invalid_inputs.as_ref().is_some_and(Vec::is_empty) {
-            lines.push(format!("{}  {} valid", status(true), count(cases.len(), "input")));
+        for (noun, _) in validated(check).filter(|(_, invalid)| invalid.is_empty()) {
+            lines.push(format!("{}  {} valid", status(true), count(cases.len(), noun)));
         }
         [lines, faults("", check)].concat()
     }
 
     fn result(&mut self, result: &Judgement, again: Option<&str>) -> Vec<String> {
         let is_met = result.as_expected == Some(true);
-        self.totals[usize::from(!is_met)] += 1;
-        self.totals[4] += usize::from(result.is_reused());
+        self.totals.solutions += 1;
+        self.totals.as_labelled += usize::from(is_met);
+        self.totals.reused += usize::from(result.is_reused());
         let expected = visible_line(result.expected.as_deref().unwrap_or_default());
         let (verdict, solution) =
             (console::verdict(result.verdict), visible_line(&result.solution));
@@ -148,15 +166,18 @@ impl Grid {
     }
 
     fn summary(&self) -> String {
-        let [met, unmet, invalid, omitted, reused] = self.totals;
+        let Totals { solutions, as_labelled, reused, invalid_inputs, invalid_answers, omissions } =
+            self.totals;
         let parts = [
-            Some(format!("{met} of {} as labelled", count(met + unmet, "solution"))),
-            (invalid > 0).then(|| count(invalid, "invalid input")),
-            (omitted > 0).then(|| format!("{} not checked", count(omitted, "part"))),
+            Some(format!("{as_labelled} of {} as labelled", count(solutions, "solution"))),
+            (invalid_inputs > 0).then(|| count(invalid_inputs, "invalid input")),
+            (invalid_answers > 0).then(|| count(invalid_answers, "invalid answer")),
+            (omissions > 0).then(|| format!("{} not checked", count(omissions, "part"))),
             (reused > 0).then(|| format!("{reused} reused")),
         ];
         let line = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        if unmet + invalid == 0 { line.green() } else { line.red() }.bold().to_string()
+        let is_good = as_labelled == solutions && invalid_inputs + invalid_answers == 0;
+        if is_good { line.green() } else { line.red() }.bold().to_string()
     }
 
     /// Without the folders that all solutions of the problem have in common.
@@ -172,11 +193,17 @@ pub fn complaints(check: &ProblemCheck) -> Vec<String> {
     faults(&format!("{}: ", visible_line(&check.problem)), check)
 }
 
-/// Its invalid inputs, and the parts that were not checked.
+/// Each kind of text that has validators, and the cases in which they reject it.
+fn validated(check: &ProblemCheck) -> impl Iterator<Item = (&str, &[InvalidInput])> {
+    let kinds = [("input", &check.invalid_inputs), ("answer", &check.invalid_answers)];
+    kinds.into_iter().filter_map(|(noun, invalid)| Some((noun, invalid.as_deref()?)))
+}
+
+/// Its invalid inputs and answers, and the parts that were not checked.
 fn faults(place: &str, check: &ProblemCheck) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(invalid @ [_, ..]) = check.invalid_inputs.as_deref() {
-        lines.push(format!("{}  {place}{} invalid", status(false), count(invalid.len(), "input")));
+    for (noun, invalid) in validated(check).filter(|(_, invalid)| !invalid.is_empty()) {
+        lines.push(format!("{}  {place}{} invalid", status(false), count(invalid.len(), noun)));
         let reason =
             |InvalidInput { case, reason }: &_| failure::labelled(&visible_line(case), reason);
         lines.extend(invalid.iter().take(10).flat_map(reason));

@@ -153,11 +153,11 @@ fn what_cannot_be_checked_is_named_and_counted() {
     let dir = three_cases("");
     dir.user_settings("languages.python2.tools = ['no-such-python']");
     let files = [
-        "input_validators/v.ctd",
+        "input_validators/v.tcl",
         "submissions/accepted/a.lisp",
         "submissions/accepted/a.exe",
         "submissions/cpp_slow/b.cpp",
-        "data/invalid_input/1.in",
+        "data/unused/1.in",
         "static_validator/s.py",
     ];
     for file in files {
@@ -169,7 +169,7 @@ fn what_cannot_be_checked_is_named_and_counted() {
         [("", Run::prints as fn(_, _) -> _), ("-q", Run::prints), ("--json", Run::says)]
     {
         let omissions = [
-            "1 not checked, no language for .ctd: input_validators/v.ctd",
+            "1 not checked, no language for .tcl: input_validators/v.tcl",
             "Python 2 is not installed: accepted/old.py",
             "no expected verdict: cpp_slow/b.cpp",
         ];
@@ -380,4 +380,36 @@ fn page_drops_the_shared_folders_and_folds_expected_failures() {
     assert_eq!([surprise, expected].map(|part| part.matches("<details").count()), [3, 1]);
     assert!(expected.contains("and 2 more") && expected.contains("secret/2, secret/3"));
     assert_eq!(page.matches("href=\"#s1c1\"").count(), 3);
+}
+
+#[test]
+fn answer_validator_sees_the_answer_the_input_and_its_arguments() {
+    let dir = three_cases(MODERN);
+    let validator =
+        "read a; read n < $1; [ $a = $((${2:-2} * n)) ] && exit 42; echo not $2 times $n";
+    dir.file("p/submissions/accepted/a.sh", DOUBLE).file("p/answer_validators/v.sh", validator);
+    dir.judge("verify p").exits(0).prints("3 answers valid").never_says("not checked");
+    dir.file("p/data/secret/3.yaml", "answer_validator_args: [5]");
+    dir.judge("verify p").exits(1).prints("1 answer invalid").prints("secret/3: not 5 times 3");
+}
+
+#[test]
+fn checktestdata_validates_inputs_and_answers() {
+    needs!("pyctd");
+    let dir = three_cases("");
+    dir.file("p/submissions/accepted/a.sh", DOUBLE)
+        .file("p/data/testdata.yaml", "input_validator_flags: not for this one")
+        .file("p/input_validators/v.ctd", "INT(1, 3) NEWLINE")
+        .file("p/answer_validators/v.ctd", "INT(1, 5) NEWLINE");
+    dir.judge("verify p").exits(1).prints("3 inputs valid").prints("1 answer invalid");
+}
+
+#[test]
+fn viva_gets_the_text_as_a_file() {
+    let dir = three_cases("");
+    dir.script("tools/viva", "read n < $2; [ $n -le $(cat $1) ] || { echo too large; exit 1; }")
+        .file("p/submissions/accepted/a.sh", DOUBLE)
+        .file("p/input_validators/v.viva", "2");
+    let path = format!("{}:{}", dir.path("tools").display(), std::env::var("PATH").unwrap());
+    Run::of(dir.command("verify p").env("PATH", path)).exits(1).prints("secret/3: too large");
 }

@@ -7,18 +7,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
-use super::flags;
 use super::yaml::Yaml;
+use super::{flags, jury_tests};
 use crate::load::files::{as_saved, stem};
 use crate::load::package::{Package, TextLinks};
 use crate::load::visible_entries;
 use crate::model::text::count;
-use crate::model::{Case, CaseRules, Data, Problem, with_constants};
+use crate::model::{Case, CaseRules, Data, Problem, ValidatorArguments, with_constants};
 
 /// A group passes these two kinds of keys on to the groups and cases in it.
 pub const GRADER_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range";
-const ARGUMENT_KEYS: &str =
-    "args input_validator_args input_validator_flags output_validator_args output_validator_flags";
+const ARGUMENT_KEYS: &str = "args input_validator_args input_validator_flags answer_validator_args
+    output_validator_args output_validator_flags";
 const OTHER_KEYS: &str = "max_score score_aggregation require_pass scoring static_validation_score
     static_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
 
@@ -83,7 +83,9 @@ impl Reader<'_> {
                 |own: &str| if name.is_empty() { own.into() } else { format!("{name}/{own}") };
             let is_case_part = file.ends_with(".in") || file.ends_with(".ans");
             let is_folder = path.is_dir() && !file.ends_with(".files");
-            if name.is_empty() && !matches!(&*file, "sample" | "secret") {
+            if name.is_empty() && is_folder && jury_tests::is_folder(&file) {
+                self.jury_tests(&path, file, &settings)?;
+            } else if name.is_empty() && !matches!(&*file, "sample" | "secret") {
                 self.note_stray(&path, &file);
             } else if (is_folder || is_case_part) && !is_valid_name(&file) {
                 self.leave_out(&path, "left out for a name that the format forbids");
@@ -101,6 +103,18 @@ impl Reader<'_> {
             }
         }
         Ok(Folder { name, settings, has_own_settings: own.is_some(), entries })
+    }
+
+    /// Reads a folder like any other, and then takes its cases out of those that are judged.
+    fn jury_tests(&mut self, path: &Path, name: String, parent: &Yaml) -> Result<()> {
+        let judged = self.problem.cases.len();
+        self.folder(path, name, parent)?;
+        for case in self.problem.cases.split_off(judged) {
+            let output = path.with_file_name(format!("{}.out", case.name));
+            let output = output.is_file().then(|| Data::File(self.links.follow(&output)));
+            self.problem.jury_tests.push(jury_tests::new(case, output));
+        }
+        Ok(())
     }
 
     fn case(
@@ -124,7 +138,8 @@ impl Reader<'_> {
             Arc::make_mut(&mut rules).files = files;
         }
         let answer: Option<PathBuf> = beside("ans");
-        if answer.is_none() && self.problem.rules.interactor.is_none() {
+        let is_judged = !name.split('/').next().is_some_and(jury_tests::is_folder);
+        if answer.is_none() && is_judged && self.problem.rules.interactor.is_none() {
             self.leave_out(input, "run but not checked, for want of an answer");
         }
         let data = |path: &Path| Data::File(self.links.follow(path));
@@ -162,19 +177,11 @@ impl Reader<'_> {
         }
 
         let key = either("input_validator_args", "input_validator_flags");
-        if let Some((name, flags)) = settings.named_flags(key)? {
-            rules.validator_arguments.insert(Some(name), flags);
-        } else if settings.is_map(key) {
-            let by_name = settings.map(key)?;
-            for name in by_name.keys() {
-                let flags = by_name.words(name)?.unwrap_or_default();
-                rules.validator_arguments.insert(Some(name.into()), flags);
-            }
-        } else {
-            rules.validator_arguments.extend(settings.words(key)?.map(|words| (None, words)));
-        }
+        rules.validator_arguments = validator_arguments(settings, key)?;
+        rules.answer_validator_arguments = validator_arguments(settings, "answer_validator_args")?;
         let all =
-            rules.validator_arguments.values().chain([&rules.arguments, &rules.checker_arguments]);
+            (rules.validator_arguments.values().chain(rules.answer_validator_arguments.values()))
+                .chain([&rules.arguments, &rules.checker_arguments]);
         ensure!(
             !all.flatten().any(|word| word.contains('\0')),
             "{}: an argument holds a NUL",
@@ -207,11 +214,7 @@ impl Reader<'_> {
 
     /// Something in `data/` itself, other than the two folders of cases.
     fn note_stray(&mut self, path: &Path, name: &str) {
-        let tests_validators =
-            name.starts_with("invalid_") || matches!(name, "valid_output" | "bad");
-        if path.is_dir() && tests_validators {
-            self.problem.omit(self.package.relative(path), "tests of validators are not run");
-        } else if path.is_dir() {
+        if path.is_dir() {
             self.problem.omit(self.package.relative(path), "not in sample or secret");
         } else if name.ends_with(".in") {
             self.leave_out(path, "left out for lying in neither sample nor secret");
@@ -220,6 +223,18 @@ impl Reader<'_> {
 
     fn leave_out(&mut self, path: &Path, reason: &'static str) {
         self.left_out.entry(reason).or_default().push(self.package.relative(path));
+    }
+}
+
+fn validator_arguments(settings: &Yaml, key: &str) -> Result<ValidatorArguments> {
+    if let Some((name, flags)) = settings.named_flags(key)? {
+        Ok([(Some(name), flags)].into())
+    } else if settings.is_map(key) {
+        let by_name = settings.map(key)?;
+        let flags = |name: &str| Ok((Some(name.into()), by_name.words(name)?.unwrap_or_default()));
+        by_name.keys().map(flags).collect()
+    } else {
+        Ok(settings.words(key)?.map(|words| (None, words)).into_iter().collect())
     }
 }
 

@@ -4,6 +4,7 @@ mod config;
 mod data;
 mod flags;
 mod grading;
+mod jury_tests;
 mod labels;
 mod pattern;
 mod submissions;
@@ -21,7 +22,7 @@ use crate::model::{JuryProgram, Problem, Protocol, Validator};
 use config::Config;
 
 /// Everything that is read, besides `data/`.
-const PARTS: [&str; 10] = [
+const PARTS: [&str; 12] = [
     "problem.yaml",
     "domjudge-problem.ini",
     ".timelimit",
@@ -30,6 +31,8 @@ const PARTS: [&str; 10] = [
     "graders",
     "input_validators",
     "input_format_validators",
+    "answer_validators",
+    "answer_format_validators",
     "output_validator",
     "output_validators",
 ];
@@ -131,18 +134,26 @@ fn add_validators(
     programs: &PackagePrograms,
     problem: &mut Problem,
 ) -> Result<()> {
-    let inside = |folder: &str| PackagePrograms::among(&package.root.join(folder));
-    for path in [inside("input_validators")?, inside("input_format_validators")?].concat() {
-        match programs.tool(&path) {
-            Ok(program) => {
-                problem.inputs.validators.push(Validator { program, valid_exit_code: 42 })
+    let mut inside = |folders: [&str; 2]| {
+        let mut validators = Vec::new();
+        for folder in folders {
+            for path in PackagePrograms::among(&package.root.join(folder))? {
+                match programs.tool(&path).map(|program| Validator { program, valid_exit_code: 42 })
+                {
+                    Ok(it) if it.is_grammar() => {
+                        validators.push(Validator { valid_exit_code: 0, ..it })
+                    }
+                    Ok(validator) => validators.push(validator),
+                    Err(reason) => problem.omit(package.relative(&path), reason),
+                }
             }
-            Err(reason) => problem.omit(package.relative(&path), reason),
         }
-    }
-    for path in inside("answer_validators")? {
-        problem.omit(package.relative(&path), "answer validators are not run");
-    }
+        anyhow::Ok(validators)
+    };
+    (problem.inputs.validators, problem.answer_validators) = (
+        inside(["input_validators", "input_format_validators"])?,
+        inside(["answer_validators", "answer_format_validators"])?,
+    );
     if package.root.join("static_validator").exists() {
         problem.omit("static_validator", "static validators are not run");
         let name = &problem.name;
