@@ -137,6 +137,9 @@ pub enum Command {
         /// Stop each solution once it has shown the verdict that its label requires
         #[arg(long, conflicts_with_all = ["all", "fail_fast"])]
         quick: bool,
+        /// Also check the problem itself: its cases, validators, checker and accepted solutions
+        #[arg(long, conflicts_with_all = ["partition", "cases"])]
+        audit: bool,
         /// Run everything, even what no edit has touched since the last time
         #[arg(long)]
         no_reuse: bool,

@@ -89,13 +89,14 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             args.debugging.apply(request);
             Box::new(move |request, events| commands::run(args.save_output, request, events))
         }
-        Command::Verify { targets, quick, no_reuse, series, mutants } => {
+        Command::Verify { targets, quick, audit, no_reuse, series, mutants } => {
             request.targets = targets;
             series.apply(request, output);
             if quick {
                 request.stop_after = StopAfter::RequiredVerdict;
             }
-            let options = VerifyOptions { reuses: !no_reuse, mutants: mutants.options() };
+            let options =
+                VerifyOptions { reuses: !no_reuse, audits: audit, mutants: mutants.options() };
             Box::new(move |request, events| commands::verify(&options, request, events))
         }
         Command::Exec { case, solution } => {

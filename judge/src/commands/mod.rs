@@ -1,6 +1,7 @@
 //! What each command asks of the pipeline. A command prints nothing: it sends events.
 
 mod add;
+mod audit;
 mod bundle;
 mod cases;
 mod debug;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
+use super::audit::audit;
 use super::mutants::{MutantOptions, find_weak_tests};
 use crate::engine::{
     Engine, Mode, Programs, Setup, StopAfter, Task, in_order, note_margin, side_by_side,
@@ -12,8 +13,8 @@ use crate::engine::{
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::{count, time};
 use crate::model::{
-    Event, Events, InputSources, InvalidInput, Margin, Problem, ProblemCheck, RunKind,
-    SafetyMargin, Solution, usage,
+    AuditCheck, AuditOutcome, Event, Events, InputSources, InvalidInput, Margin, Problem,
+    ProblemCheck, RunKind, SafetyMargin, Solution, usage,
 };
 use crate::pipeline::{
     Pipeline, Prepared, Request, Reuse, TimeOuts, Unchecked, largest_first, require_work,
@@ -26,12 +27,15 @@ pub struct VerifyOptions {
     /// Whether the results of earlier runs count, where they still hold.
     pub reuses: bool,
     pub mutants: Option<MutantOptions>,
+    pub audits: bool,
 }
 
 /// A problem whose cases are made and validated.
 struct Checked {
     prepared: Prepared,
     tasks: Vec<Task>,
+    /// With the validators of inputs, and of answers, that can run here.
+    sources: [InputSources; 2],
     check: ProblemCheck,
     /// The gist of what is wrong with the problem itself.
     fault: Option<String>,
@@ -61,12 +65,13 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
     ready.iter_mut().filter_map(|it| it.fault.take()).try_for_each(|fault| run.fail(fault))?;
 
     let (time_outs, mut unchecked) = (TimeOuts::default(), Unchecked::default());
-    for Checked { prepared, tasks, check, fault } in ready.into_iter().chain(later) {
+    for Checked { prepared, tasks, sources, check, fault } in ready.into_iter().chain(later) {
         let (problem, mut margin) = (&prepared.target.problem, Margin::default());
         fault.map_or(Ok(()), |fault| run.fail(fault))?;
         events.send(Event::ProblemStarted(&check))?;
         let reuse = Reuse::new(engine, problem, &prepared.setup.cases, options.reuses);
         let mut accepted = Vec::new();
+        let mut results = Vec::new();
         run.judge(
             std::slice::from_ref(&prepared),
             tasks,
@@ -80,11 +85,20 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
                 note_margin(&mut margin, task, judgement);
                 unchecked.note(task, judgement);
                 accepted.extend(options.mutants.and_then(|_| Accepted::new(task, judgement)));
+                results.extend(options.audits.then(|| (task.clone(), judgement.clone())));
             },
         )?;
         margin.fastest_too_slow.take_if(|_| is_quick);
         lack_of_headroom(problem, &margin).inspect(|text| events.warn(text));
         events.send(Event::ProblemEnded(&margin))?;
+        let audit = options.audits.then(|| audit(&pipeline, &prepared, &sources, &results, &reuse));
+        if let Some(audit) = audit.and_then(|audit| events.recover(audit)) {
+            events.send(Event::Audit(&audit))?;
+            for failed in audit.checks.iter().filter(|it| it.outcome == AuditOutcome::Failed) {
+                let AuditCheck { topic, summary, details, .. } = failed;
+                run.fail(format!("{}, {topic}: {summary}\n{}", audit.problem, details[0]))?;
+            }
+        }
         options
             .mutants
             .and_then(|it| events.recover(find_weak_tests(&pipeline, it, problem, &accepted)));
@@ -180,7 +194,7 @@ fn check(pipeline: &Pipeline<'_>, options: &VerifyOptions, target: Target) -> Re
         invalid_answers,
         omissions,
     };
-    Ok(Checked { prepared, tasks, check, fault })
+    Ok(Checked { prepared, tasks, sources: [inputs, answers], check, fault })
 }
 
 /// Does `work`, and meanwhile lets the spare cores build the jury and the solutions. One that does

@@ -46,6 +46,11 @@ impl<'a> Worker<'a> {
         Ok((self.result(&texts, &run, run.feedback.as_ref())?, run))
     }
 
+    /// What the jury says of an output that no solution printed.
+    pub fn check_output(&mut self, case: &Case, output: &Content) -> Result<Option<Feedback>> {
+        self.check(&Texts::open(case)?, output)
+    }
+
     /// Judges `case` by the run that was made for `other`, which has the same input.
     pub(super) fn judge_on_run(
         &mut self,

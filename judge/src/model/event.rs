@@ -10,8 +10,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    CaseList, CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine, Margin,
-    MutantSearch, ProblemCheck, ProblemSummary, Survivor,
+    Audit, CaseList, CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine,
+    Margin, MutantSearch, ProblemCheck, ProblemSummary, Survivor,
 };
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -64,6 +64,7 @@ pub enum Event<'a> {
     ProblemEnded(&'a Margin),
     Survivor(&'a Survivor),
     MutantsEnded(&'a MutantSearch),
+    Audit(&'a Audit),
     /// Fails the run, and is no solution's verdict: an invalid input, or a missing share.
     Fault {
         text: &'a str,

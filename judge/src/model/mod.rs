@@ -1,5 +1,6 @@
 //! Plain data that every other layer shares. Nothing here does I/O.
 
+mod audit;
 mod case;
 mod comparison;
 mod diagnostic;
@@ -25,6 +26,7 @@ mod suspect;
 pub mod text;
 mod verdict;
 
+pub use audit::{Audit, AuditCheck, AuditOutcome};
 pub use case::{Case, CaseRules, Data, ValidatorArguments};
 pub use comparison::{Comparison, Spacing, Tolerance};
 pub use diagnostic::{Diagnostic, Severity};

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod attempt;
+mod audit;
 mod background;
 pub mod code;
 mod edits;
@@ -22,6 +23,7 @@ mod text;
 mod trial;
 mod validate;
 
+pub use audit::Auditor;
 pub use infer::{Inference, infer, skeleton};
 pub use inputs::{Generator, InputId};
 pub use plan::{Search, Sizes, Unaided};

@@ -5,6 +5,7 @@
 //! and `vary`.
 
 mod collection;
+mod coverage;
 mod expr;
 mod field;
 mod forecast;
@@ -24,6 +25,7 @@ mod walk;
 
 use anyhow::{Result, anyhow};
 
+pub use coverage::{Coverage, Gap};
 use generate::Style;
 pub use generate::{Generated, LARGEST};
 pub use graph::Components;
@@ -70,6 +72,11 @@ impl Spec {
             let constraint = excerpt(&self.source, place.line);
             format!("line {line}: {message} ({name}:{}: {})", place.line, constraint.trim())
         })
+    }
+
+    /// Adds what a valid `input` reaches to `coverage`.
+    pub fn cover(&self, input: &[u8], coverage: &mut Coverage) {
+        coverage.add(&self.syntax, input);
     }
 
     /// The line at which each test starts, if `input` is a repeat of tests after at most their number.

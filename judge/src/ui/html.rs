@@ -11,13 +11,14 @@ use serde::Serialize;
 use super::difference::{DiffLine, diff_lines};
 use super::document::Document;
 use super::report::Report;
-use crate::model::{CaseResult, Event, Judgement, Verdict};
+use crate::model::{Audit, CaseResult, Event, Judgement, Verdict};
 
 pub struct Html {
     document: Document,
     sections: Vec<Section>,
     verdicts: BTreeMap<Verdict, usize>,
     surprises: Option<usize>,
+    audits: Vec<Audit>,
 }
 
 /// The solutions that had the same problem, cases and limits, and so share columns and an axis.
@@ -39,12 +40,14 @@ impl Report for Html {
     fn show(&mut self, event: Event<'_>) -> Result<()> {
         match event {
             Event::Result { result, .. } => self.add(result),
+            Event::Audit(audit) => self.audits.push(audit.clone()),
             Event::RunEnded => {
                 let lone = self.sections.iter_mut().filter(|section| section.rows.len() == 1);
                 lone.for_each(|section| section.prefix.clear());
                 let context = context! {
                     verdicts => Serde(Vec::from_iter(&self.verdicts)),
                     surprises => Serde(self.surprises),
+                    audits => Serde(&self.audits),
                     sections => Serde(&self.sections),
                 };
                 return self.document.write(include_str!("page.html.j2"), context, row);
@@ -65,6 +68,7 @@ impl Html {
             sections: Vec::new(),
             verdicts: BTreeMap::new(),
             surprises: None,
+            audits: Vec::new(),
         }))
     }
 

@@ -34,6 +34,9 @@ impl Report for Messages {
             Event::Survivor(_) | Event::MutantsEnded(_) if self.beside_json => {
                 mutants::lines(event, self.verbosity).iter().for_each(|line| note(line))
             }
+            Event::Audit(audit) if self.beside_json => {
+                super::audit::describe(audit, Verbosity::Quiet).iter().for_each(|line| note(line))
+            }
             Event::RoundEnded => note(&"waiting for a save (Ctrl-C stops)".dimmed().to_string()),
             Event::Listening { port, folder } => note(&format!(
                 "listening on localhost:{port}; problems go to {} (Ctrl-C stops)",

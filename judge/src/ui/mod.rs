@@ -1,5 +1,6 @@
 //! Shows events: on the terminal, as JSON, as JUnit and as a page. Nothing here decides a result.
 
+mod audit;
 mod colours;
 pub mod console;
 mod details;

@@ -6,10 +6,10 @@ use colored::Colorize;
 
 use super::grid::Columns;
 use super::report::Verbosity;
-use super::{console, details, failure};
+use super::{audit, console, details, failure};
 use crate::model::text::{clip, count, time, visible_line};
 use crate::model::{
-    Derivation, Event, InvalidInput, Judgement, Margin, ProblemCheck, SolutionTime,
+    AuditOutcome, Derivation, Event, InvalidInput, Judgement, Margin, ProblemCheck, SolutionTime,
 };
 
 /// What a row needs besides its marks and the solution's name.
@@ -36,6 +36,8 @@ struct Totals {
     invalid_inputs: usize,
     invalid_answers: usize,
     omissions: usize,
+    audit_failures: usize,
+    audit_warnings: usize,
 }
 
 impl Grid {
@@ -58,6 +60,12 @@ impl Grid {
             Event::ProblemStarted(check) => complaints(check),
             Event::Result { result, again } => self.result(result, again),
             Event::ProblemEnded(margin) if talks => self.footer(margin),
+            Event::Audit(audit) => {
+                let with = |outcome| audit.checks.iter().filter(|it| it.outcome == outcome).count();
+                self.totals.audit_failures += with(AuditOutcome::Failed);
+                self.totals.audit_warnings += with(AuditOutcome::Warning);
+                audit::describe(audit, self.verbosity)
+            }
             Event::RunEnded if talks && self.totals != Totals::default() => vec![self.summary()],
             _ => Vec::new(),
         }
@@ -166,17 +174,21 @@ impl Grid {
     }
 
     fn summary(&self) -> String {
-        let Totals { solutions, as_labelled, reused, invalid_inputs, invalid_answers, omissions } =
-            self.totals;
-        let parts = [
-            Some(format!("{as_labelled} of {} as labelled", count(solutions, "solution"))),
-            (invalid_inputs > 0).then(|| count(invalid_inputs, "invalid input")),
-            (invalid_answers > 0).then(|| count(invalid_answers, "invalid answer")),
-            (omissions > 0).then(|| format!("{} not checked", count(omissions, "part"))),
-            (reused > 0).then(|| format!("{reused} reused")),
+        let totals @ Totals { solutions, as_labelled, reused, .. } = &self.totals;
+        let any = |number, noun| (number > 0).then(|| count(number, noun));
+        let faults = [
+            any(totals.invalid_inputs, "invalid input"),
+            any(totals.invalid_answers, "invalid answer"),
+            any(totals.audit_failures, "audit failure"),
         ];
-        let line = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let is_good = as_labelled == solutions && invalid_inputs + invalid_answers == 0;
+        let is_good = as_labelled == solutions && faults.iter().all(Option::is_none);
+        let remarks = [
+            any(totals.audit_warnings, "audit warning"),
+            any(totals.omissions, "part").map(|parts| parts + " not checked"),
+            (*reused > 0).then(|| format!("{reused} reused")),
+        ];
+        let first = format!("{as_labelled} of {} as labelled", count(*solutions, "solution"));
+        let line = faults.iter().chain(&remarks).flatten().fold(first, |line, it| line + ", " + it);
         if is_good { line.green() } else { line.red() }.bold().to_string()
     }
 

@@ -5,6 +5,7 @@
 #![cfg(unix)]
 #![allow(clippy::disallowed_methods)]
 
+mod audit;
 mod background;
 mod kit;
 
