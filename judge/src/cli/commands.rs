@@ -10,6 +10,7 @@ use super::flags::{
     Debugging, DiagnosisFlags, EventStream, Inputs, Judging, LocalBuild, MutantFlags, OneSolution,
     Reports, Selection, Series, Stream, Template,
 };
+use crate::commands::Wanted;
 use crate::load::Settings;
 use crate::model::parse_time;
 use crate::pipeline::Request;
@@ -286,6 +287,13 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         #[command(flatten)]
         judging: Judging,
     },
+    /// Score solutions of a heuristic problem, and compare them with each other and with earlier runs
+    #[command(after_help = "Examples:
+  judge score a.cpp                   with AtCoder's tools/ beside it, against your earlier runs
+  judge score a.cpp b.cpp -t 3        is b.cpp better, beyond chance?
+  judge score a.cpp --seeds 2000      on more inputs than tools/in has
+  judge score --source best > a.cpp   get the best version back")]
+    Score(ScoreArgs),
     /// Print or save generated inputs
     #[command(after_help = "Examples:
   judge gen input.spec                       see what a spec describes
@@ -400,6 +408,30 @@ pub struct StressArgs {
     pub inputs: Inputs,
     #[command(flatten)]
     pub judging: Judging,
+}
+
+#[derive(clap::Args)]
+pub struct ScoreArgs {
+    /// The solutions, all of one problem [default: those of the folder you stand in]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    /// Lower scores are better; later runs remember it
+    #[arg(long, conflicts_with = "maximize")]
+    pub minimize: bool,
+    /// Higher scores are better, as they are at first
+    #[arg(long)]
+    pub maximize: bool,
+    /// Make the inputs of the first N seeds with the generator in tools/
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), conflicts_with = "tests")]
+    pub seeds: Option<u32>,
+    /// List the earlier runs, and run nothing
+    #[arg(long, conflicts_with_all = ["seeds", "partition", "resume", "junit"])]
+    pub history: bool,
+    /// Print the source of an earlier run: `best`, or its number
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["history", "seeds", "partition", "resume", "json", "events", "html", "junit"])]
+    pub source: Option<Wanted>,
+    #[command(flatten)]
+    pub series: Series,
 }
 
 fn time_or_zero(text: &str) -> Result<Duration> {

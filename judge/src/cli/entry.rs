@@ -15,10 +15,10 @@ use super::flags::Output;
 use super::parse::parse;
 use super::relay;
 use crate::commands::{
-    self, BundleOptions, GenOptions, LocateOptions, StressOptions, VerifyOptions,
+    self, BundleOptions, GenOptions, LocateOptions, ScoreOptions, StressOptions, VerifyOptions,
 };
-use crate::model::{Event, Events, Exit};
-use crate::pipeline::{PRECOMPILE_FLAG, Request, StopAfter, TOOL_FLAG, precompile};
+use crate::model::{Event, Events, Exit, Objective};
+use crate::pipeline::{PRECOMPILE_FLAG, Request, StopAfter, TESTER_FLAG, TOOL_FLAG, precompile};
 use crate::sys;
 use crate::ui::{Format, Ui, Verbosity};
 
@@ -28,6 +28,7 @@ pub fn main() {
         // Nobody listens to this process.
         [_, flag, job] if flag == PRECOMPILE_FLAG => _ = precompile(&job.to_string_lossy()),
         [_, flag, tool @ ..] if flag == TOOL_FLAG => process::exit(relay::host(tool)),
+        [_, flag, tool @ ..] if flag == TESTER_FLAG => process::exit(relay::host_tester(tool)),
         [_] if env::var_os(relay::PORT_VARIABLE).is_some() => _ = relay::stand_in(),
         // `ExitCode` could not hold the code of a crash on Windows.
         _ => process::exit(execute(parse(arguments))),
@@ -184,6 +185,17 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             let GenOptions { roles, seed, .. } = inputs.options();
             let options = LocateOptions { roles, reference: brute, seed, budget };
             Box::new(move |request, events| commands::locate(&options, request, events))
+        }
+        Command::Score(args) => {
+            request.targets = args.targets;
+            args.series.apply(request, output);
+            let objective = (args.minimize.then_some(Objective::Minimize))
+                .or(args.maximize.then_some(Objective::Maximize));
+            let options = ScoreOptions { objective, seeds: args.seeds };
+            Box::new(move |request, events| match args.history || args.source.is_some() {
+                true => commands::score_history(args.source, objective, request, events),
+                false => commands::score(&options, request, events),
+            })
         }
         Command::Gen { target, size, max, count, save, inputs } => {
             request.targets.extend(target);

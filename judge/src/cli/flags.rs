@@ -146,7 +146,7 @@ pub struct Series {
     selection: Selection,
     #[command(flatten)]
     reports: Reports,
-    /// Judge only the Mth of N stable shares of the solutions; `judge report` merges them
+    /// Judge only the Mth of N stable shares of the work; `judge report` merges them
     #[arg(long, value_name = "M/N", help_heading = "Long runs")]
     partition: Option<Partition>,
     /// Keep results in this file as they come, and reuse those in it that still hold

@@ -19,6 +19,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, bail};
 
 use crate::model::text::excerpt;
+use crate::pipeline::HOST_FAILURE;
 
 /// Set for the stand-in. It can take no argument, which the tool would read as its own.
 pub const PORT_VARIABLE: &str = "JUDGE_RELAY_PORT";
@@ -28,7 +29,21 @@ pub fn host(words: &[OsString]) -> i32 {
     let (code, message) = match run_tool(words) {
         Ok(None) => return 0,
         Ok(Some(complaint)) => (1, complaint),
-        Err(error) => (3, format!("{error:#}")),
+        Err(error) => (HOST_FAILURE, format!("{error:#}")),
+    };
+    eprintln!("{message}");
+    code
+}
+
+/// Says what AtCoder's tester has said, and exits as it did.
+pub fn host_tester(words: &[OsString]) -> i32 {
+    let run = || {
+        let [command @ .., input, output] = words else { bail!("no tester is named") };
+        run_with_stand_in(command, input, &[&[], &[input]], Some(output))
+    };
+    let (code, message) = match run() {
+        Ok((succeeded, said)) => (i32::from(!succeeded), said),
+        Err(error) => (HOST_FAILURE, format!("{error:#}")),
     };
     eprintln!("{message}");
     code
@@ -41,9 +56,23 @@ pub fn stand_in() -> Result<()> {
 
 /// The tool's complaint, if it has one.
 fn run_tool(words: &[OsString]) -> Result<Option<String>> {
-    let [program, arguments @ .., input, _output, _answer] = words else {
-        bail!("no tool is named")
-    };
+    let [command @ .., input, _output, _answer] = words else { bail!("no tool is named") };
+    let forms: [&[&OsStr]; 3] = [&["-f".as_ref(), input], &[input], &[]];
+    let (succeeded, said) = run_with_stand_in(command, input, &forms, None)?;
+    Ok(complaint(succeeded, &said))
+}
+
+/// Whether the tool succeeded, and its last words. Its stdout is among them, unless it has an `output`.
+///
+/// Tools take the input in several ways, and `forms` has the arguments of each. The right one is that
+/// which starts the stand-in.
+fn run_with_stand_in(
+    command: &[OsString],
+    input: &OsStr,
+    forms: &[&[&OsStr]],
+    output: Option<&OsStr>,
+) -> Result<(bool, String)> {
+    let [program, arguments @ ..] = command else { bail!("no tool is named") };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let (port, (connected, has_connected)) = (listener.local_addr()?.port(), mpsc::channel());
     let relay = thread::spawn(move || {
@@ -59,19 +88,18 @@ fn run_tool(words: &[OsString]) -> Result<Option<String>> {
         own.parent().map(Into::into).into_iter().chain(env::split_paths(&inherited)),
     )?;
 
-    // Tools take the input in one of these ways. The right one is that which starts the stand-in.
-    let forms: [&[&OsStr]; 3] = [&["-f".as_ref(), input, name], &[input, name], &[name]];
     let mut first_words = None;
     for form in forms {
         let (mut log, mut tool) = (tempfile::tempfile()?, Command::new(program));
-        tool.args(arguments).args(form).stdin(File::open(input)?);
+        tool.args(arguments).args(*form).arg(name).stdin(File::open(input)?);
         tool.env("PATH", &path).env(PORT_VARIABLE, port.to_string()).env("PYTHONUNBUFFERED", "1");
-        let status = tool.stdout(log.try_clone()?).stderr(log.try_clone()?).status()?;
+        let stdout = output.map_or_else(|| log.try_clone(), File::create)?;
+        let status = tool.stdout(stdout).stderr(log.try_clone()?).status()?;
         let said = last_words(&mut log)?;
         if has_connected.try_recv().is_ok() {
             // The tool's last reply may still be on its way.
             _ = relay.join();
-            return Ok(complaint(status.success(), &said));
+            return Ok((status.success(), said));
         }
         first_words.get_or_insert(said);
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::score::join_shares;
 use crate::model::{Event, Events, Exit, OrUsage, RunKind, usage};
 use crate::pipeline::Merger;
 
@@ -24,13 +25,14 @@ pub fn report(files: &[PathBuf], events: &Events) -> Result<()> {
     if merged.names.is_empty() && merged.gaps.is_empty() {
         return Err(usage!("the files hold no result; `judge --json > FILE` makes them"));
     }
-    let solutions: Vec<&str> = merged.names.iter().map(String::as_str).collect();
-    events.send(Event::RunStarted {
-        kind: RunKind::Report,
-        solutions: &solutions,
-        case_count: 0,
-    })?;
-    for result in merged.judgements() {
+    let scored = join_shares(merged.judgements())?;
+    let (kind, solutions): (_, Vec<&str>) = match &scored {
+        Some(results) => (RunKind::Score, results.iter().map(|it| &*it.solution).collect()),
+        None => (RunKind::Report, merged.names.iter().map(String::as_str).collect()),
+    };
+    events.send(Event::RunStarted { kind, solutions: &solutions, case_count: 0 })?;
+    let others = scored.is_none().then(|| merged.judgements());
+    for result in scored.into_iter().flatten().map(Ok).chain(others.into_iter().flatten()) {
         events.send(Event::Result { result: &result?, again: None })?;
     }
     let faults = merged.faults.iter().map(|fault| (fault, Exit::Failed));

@@ -10,7 +10,7 @@ use super::checker::{self, Call, Texts};
 use super::interact::{Terms, converse};
 use super::run::Run;
 use super::verdict::{Measurements, decide, failure, is_near_miss};
-use super::{Executable, Mode, Programs, Session, evidence, feed};
+use super::{Executable, Mode, Programs, Session, evidence, feed, stated_score};
 use crate::build::RESULT_FILE;
 use crate::check::{self, Content, Feedback, Opinion, topcoder};
 use crate::model::{Case, CaseResult, Data, Ending, Execution, OrUsage, Protocol, Signature, Stop};
@@ -107,6 +107,9 @@ impl<'a> Worker<'a> {
         };
         if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
             (run.feedback, run.was_checked) = (self.check(texts, &run.output)?, true);
+        }
+        if let Mode::Score = task.setup.mode {
+            run.feedback = stated_score::complete(run.feedback, &run.execution.stderr);
         }
         Ok(run)
     }
@@ -209,13 +212,18 @@ impl<'a> Worker<'a> {
         match task.setup.mode {
             _ if rules.is_unchecked => return Ok(None),
             Mode::RunOnly => return Ok(None),
+            Mode::Score if rules.checkers.is_empty() => return Ok(None),
             Mode::ByAnswer if lacks_answer => return Ok(None),
             _ => {}
         }
         let mut first = None;
         let checkers = rules.checkers.iter().zip(&mut self.checkers);
         for (checker, session) in checkers.filter(|(it, _)| case.rules.uses(&it.program.path)) {
-            let check = if lacks_answer { checker::check_without_answer } else { checker::check };
+            let check = match (task.setup.mode, checker.protocol) {
+                (Mode::Score, _) | (_, Protocol::AtCoder) => checker::check_once,
+                _ if lacks_answer => checker::check_without_answer,
+                _ => checker::check,
+            };
             match check(session, checker.protocol, texts, output)? {
                 Some(feedback) if feedback.accepts() => first = first.or(Some(feedback)),
                 other => return Ok(other),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{JURY_OUTPUT, Session, feed, opinion};
+use super::{JURY_OUTPUT, Session, feed, opinion, stated_score};
 use crate::check::{Content, Feedback, Opinion};
 use crate::model::text::visible;
 use crate::model::{Case, Claim, Execution, Protocol, exceeds};
@@ -59,6 +59,16 @@ pub fn check(
     Ok(Some(feedback))
 }
 
+/// For a score that stands by itself, whatever the answer is and whether there is one.
+pub fn check_once(
+    checker: &mut Session<'_>,
+    protocol: Protocol,
+    texts: &Texts<'_>,
+    output: &Content,
+) -> Result<Option<Feedback>> {
+    ask(checker, protocol, texts, output).map(Some)
+}
+
 /// `None` if the checker's opinion depends on the answer, which the case lacks.
 ///
 /// One that accepts beside a senseless answer has no use for it. Nor has one that says the very
@@ -90,7 +100,7 @@ fn ask(
     let (call, runner) = Call::prepare("checker", protocol, texts, checker)?;
     let stdin = match protocol {
         Protocol::Kattis => Some(feed::stdin(output, true, runner)?),
-        Protocol::Testlib | Protocol::Cph => {
+        Protocol::Testlib | Protocol::Cph | Protocol::AtCoder => {
             feed::file(output, true, &call.folder.join("case.out")).map(|()| None)?
         }
     };
@@ -128,7 +138,7 @@ impl Call {
         // In each protocol, checkers and interactors take the same.
         let names: &[&str] = match protocol {
             Protocol::Testlib => &["case.in", "case.out", "case.ans"],
-            Protocol::Cph => &["case.in", "case.out"],
+            Protocol::Cph | Protocol::AtCoder => &["case.in", "case.out"],
             Protocol::Kattis => {
                 fs::create_dir_all(folder.join("feedback"))?;
                 &["case.in", "case.ans", "feedback/"]
@@ -181,6 +191,9 @@ impl Call {
 
     /// What its exit code and its words say. `printed` is the start of a checker's stdout.
     pub fn opinion(&self, run: &Execution, printed: &str) -> Feedback {
+        if self.protocol == Protocol::AtCoder {
+            return stated_score::of_tool(self.role, run, printed);
+        }
         let written = ["judgemessage.txt", "teammessage.txt"].map(|name| self.feedback_text(name));
         let texts = written.iter().flatten().map(String::as_str).chain([&*run.stderr, printed]);
         let said = texts.map(str::trim).find(|text| !text.is_empty());

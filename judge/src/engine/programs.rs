@@ -43,7 +43,7 @@ impl<'a> Programs<'a> {
             solution.plan.stderr_kept = WHOLE_STDERR / 2;
         }
         if let Some((interactor, jury)) = interactor.as_mut().zip(rules.interactor.as_ref()) {
-            testing_tool::adapt(engine, &jury.program, interactor)?;
+            testing_tool::adapt(engine, jury, interactor)?;
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
         if !task.problem.trust.is_trusted() && program.language.is_some() {

@@ -115,8 +115,11 @@ struct Scorer<'a> {
 impl Engine {
     pub(super) fn grade(&self, task: &Task, cases: Vec<CaseResult>) -> Result<Judgement> {
         let (problem, judgement) = (&task.problem, task.judgement(cases));
-        let grading =
-            problem.rules.grading.as_ref().filter(|_| !matches!(task.setup.mode, Mode::Timing));
+        let grading = problem
+            .rules
+            .grading
+            .as_ref()
+            .filter(|_| !matches!(task.setup.mode, Mode::Timing | Mode::Score));
         let Some(grading) = grading else { return Ok(judgement) };
         grade(grading, judgement, &|grader, flags, grades| {
             ask(self, problem, grader, flags, grades)

@@ -53,6 +53,8 @@ pub enum Mode {
     Verify(Option<SafetyMargin>),
     /// Judge every case, and leave the groups aside.
     Timing,
+    /// The same, for the score that a checker or the solution states. No answer is compared.
+    Score,
     /// Check the output only where the case has an answer.
     ByAnswer,
     /// Do not check the output.

@@ -11,7 +11,7 @@ use super::folder::Beside;
 use super::layers::{Layers, shared_settings};
 use super::package::Package;
 use super::tools::Stored;
-use super::{Settings, Workspace, contest, folder, formats, program, subtasks, tools};
+use super::{Settings, Workspace, atcoder, contest, folder, formats, program, subtasks, tools};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::{Languages, OrUsage, Problem, Trust};
 use crate::sys::files::RealPath;
@@ -26,6 +26,8 @@ pub struct Loader {
     /// What else the user may have meant to type: the commands.
     pub other_words: fn() -> Vec<String>,
     pub finds_cases: bool,
+    /// Whether scores are wanted, and no verdicts by stored answers.
+    pub is_scoring: bool,
     flags: Settings,
     user: Settings,
     /// From `--tests`.
@@ -56,6 +58,7 @@ impl Loader {
                 cache,
                 other_words: Vec::new,
                 finds_cases: true,
+                is_scoring: false,
                 flags,
                 user,
                 tests,
@@ -221,6 +224,7 @@ impl Loader {
         } else if self.tests_packages.is_empty() {
             self.add_given_cases(&mut problem, stored)?;
         }
+        atcoder::add_tools(&mut problem, self.is_scoring, self.tests.is_some())?;
         subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
         Ok(problem)
     }

@@ -1,6 +1,7 @@
 //! Files in, [`Problem`](crate::model::Problem)s out. Nothing downstream knows where one came from.
 
 mod archive;
+mod atcoder;
 mod batch;
 mod cases;
 mod contest;
@@ -24,6 +25,7 @@ mod target;
 mod tools;
 mod workspace;
 
+pub use atcoder::Tools;
 pub use cases::{answer_beside, select};
 pub use files::{
     has_settings, is_litter, is_reserved_on_windows, name_key, same_name, visible_entries,

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{
     Audit, CaseList, CaseResult, Diagnosis, Diagnostic, Exit, ImportedProblem, Judgement, Machine,
-    Margin, MutantSearch, ProblemCheck, ProblemSummary, Survivor,
+    Margin, MutantSearch, Objective, PastRun, ProblemCheck, ProblemSummary, Survivor,
 };
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -65,6 +65,10 @@ pub enum Event<'a> {
     Survivor(&'a Survivor),
     MutantsEnded(&'a MutantSearch),
     Audit(&'a Audit),
+    /// The runs of `score` that share inputs with this one.
+    History {
+        runs: &'a [PastRun],
+    },
     /// Fails the run, and is no solution's verdict: an invalid input, or a missing share.
     Fault {
         text: &'a str,
@@ -92,6 +96,11 @@ pub enum Event<'a> {
         language: &'a str,
     },
     Cases(&'a CaseList),
+    /// What `score --history` lists.
+    Runs {
+        objective: Objective,
+        runs: &'a [PastRun],
+    },
     Machine(&'a Machine),
     Saved {
         file: &'a Path,
@@ -137,6 +146,7 @@ pub enum RunKind {
     Run,
     Batch,
     Verify,
+    Score,
     Report,
 }
 

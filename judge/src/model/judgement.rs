@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Evidence, Limits, Severity, StressResult, Suspect, Verdict};
+use super::{Diagnostic, Evidence, Heuristic, Limits, Severity, StressResult, Suspect, Verdict};
 
 /// One solution on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -44,6 +44,9 @@ pub struct Judgement {
     /// For a scored problem, parents first. The first has no name, and is the whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// Only `score` sets this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heuristic: Option<Box<Heuristic>>,
     /// Absent when the run was of this solution alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
@@ -162,6 +165,7 @@ impl Judgement {
             as_expected: None,
             score: None,
             groups: Vec::new(),
+            heuristic: None,
             share: None,
             fingerprint: None,
             reused: 0,

@@ -20,6 +20,7 @@ mod rules;
 mod scoring;
 mod signature;
 mod solution;
+mod standing;
 mod stress;
 mod summary;
 mod suspect;
@@ -49,6 +50,7 @@ pub use scoring::{
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Expectation, Solution};
+pub use standing::{Heuristic, Objective, Paired, PastRun, Standing};
 pub use stress::{Counterexample, Peak, Rate, SelfCheck, StressResult};
 pub use summary::{
     CaseFiles, CaseList, Derivation, ImportedProblem, InvalidInput, Machine, Margin, ProblemCheck,

@@ -81,6 +81,9 @@ pub enum Protocol {
     Kattis,
     /// A checker gets the input and the output, and rejects with any code but 0.
     Cph,
+    /// A heuristic contest's own `vis` or `tester`, which prints `Score = N`.
+    #[serde(skip_deserializing)]
+    AtCoder,
 }
 
 /// What a problem demands of every solution's source, and adds to it.

@@ -96,7 +96,7 @@ impl Pipeline<'_> {
     }
 
     /// A batch has one unasked, because nobody plans to be interrupted.
-    fn journal(&self, kind: RunKind, first: Option<&Task>) -> Result<Option<Journal>> {
+    pub(super) fn journal(&self, kind: RunKind, first: Option<&Task>) -> Result<Option<Journal>> {
         match (&self.request.resume, first) {
             (Some(path), _) if is_stdout(path) => Err(usage!(
                 "{} is both stdout and the file of --resume; drop the redirection, since --resume writes the same lines",

@@ -11,10 +11,12 @@ use crate::load::results::{self, LineSpan, Spool};
 use crate::model::text::count;
 use crate::model::{Judgement, Share, Verdict};
 
+/// The problem, the solution, and the number of the share if that has only some of the cases.
+type Subject = (String, String, Option<usize>);
+
 pub struct Merger {
     spool: Spool,
-    /// By problem and solution.
-    kept: HashMap<(String, String), Kept>,
+    kept: HashMap<Subject, Kept>,
     runs: HashMap<String, SplitRun>,
     /// The files that end in the middle of a line.
     torn: Vec<String>,
@@ -81,9 +83,15 @@ impl Merger {
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         let mut own = BTreeMap::new();
         let torn = results::read(source, file, |judgement, _| {
+            // `score` keeps single cases in its journal, and has each solution in every share.
+            let heuristic = judgement.heuristic.as_ref();
+            if heuristic.is_some_and(|it| it.standing.is_none()) {
+                return Ok(());
+            }
+            let part = heuristic.and(judgement.share.as_ref()).map(|share| share.number);
             let kept = self.store(&judgement, file)?;
             // Within a file a later line corrects an earlier one, as after resuming.
-            own.insert((judgement.problem, judgement.solution), kept);
+            own.insert((judgement.problem, judgement.solution, part), kept);
             Ok(())
         })?;
         self.torn.extend(torn.map(|_| file.to_owned()));
@@ -126,7 +134,7 @@ impl Merger {
         })
     }
 
-    fn keep(&mut self, pair: (String, String), new: Kept) {
+    fn keep(&mut self, pair: Subject, new: Kept) {
         let mut winner = new;
         if let Some(mut other) = self.kept.remove(&pair) {
             if other.weight > winner.weight {
@@ -149,7 +157,7 @@ impl Merger {
 
     pub fn finish(self) -> Merged {
         let (names, mut kept): (_, Vec<Kept>) =
-            self.kept.into_iter().map(|((_, name), kept)| (name, kept)).unzip();
+            self.kept.into_iter().map(|((_, name, _), kept)| (name, kept)).unzip();
         kept.sort_by_key(|kept| kept.order);
         // A run whose every result has been replaced is of no more concern.
         let mut ids: Vec<&String> = kept.iter().flat_map(|kept| &kept.run).collect();

@@ -13,6 +13,7 @@ mod prepare;
 mod quick;
 mod request;
 mod reuse;
+mod score;
 mod share;
 mod timing;
 
@@ -27,4 +28,4 @@ pub use reuse::Reuse;
 pub use share::Partition;
 
 pub use crate::build::{PRECOMPILE_FLAG, precompile};
-pub use crate::engine::{StopAfter, TOOL_FLAG};
+pub use crate::engine::{HOST_FAILURE, StopAfter, TESTER_FLAG, TOOL_FLAG};

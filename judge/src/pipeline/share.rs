@@ -20,8 +20,8 @@ const MOST_SHARES: usize = 1000;
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Partition {
     /// From 1.
-    number: usize,
-    shares: usize,
+    pub(super) number: usize,
+    pub(super) shares: usize,
 }
 
 impl FromStr for Partition {

@@ -58,11 +58,13 @@ impl Report for Html {
     }
 }
 
+pub fn is_page(head: &[u8]) -> bool {
+    memchr::memmem::find(head, b"judge results</title>\n<style>").is_some()
+}
+
 impl Html {
     pub fn open(path: &Path) -> Result<Box<dyn Report>> {
-        let document = Document::new(path, |head| {
-            memchr::memmem::find(head, b"judge results</title>\n<style>").is_some()
-        })?;
+        let document = Document::new(path, is_page)?;
         Ok(Box::new(Self {
             document,
             sections: Vec::new(),

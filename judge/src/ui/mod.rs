@@ -17,6 +17,7 @@ mod overview;
 mod progress;
 mod report;
 mod reports;
+mod score;
 mod stream;
 mod stress;
 mod suspects;

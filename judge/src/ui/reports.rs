@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::html::Html;
 use super::junit::Junit;
 use super::messages::Messages;
 use super::progress::Progress;
 use super::report::{Report, Verbosity};
+use super::score::open_page;
 use super::stream::{EventLines, Json};
 use super::terminal::Terminal;
 use crate::model::{Event, usage};
@@ -24,7 +24,7 @@ pub static FILE_REPORTS: [FileReport; 2] = [
     FileReport {
         flag: "html",
         help: "Write one self-contained page: the grid, the times and each failure",
-        open: Html::open,
+        open: open_page,
     },
 ];
 

@@ -26,6 +26,7 @@ impl Report for Json {
                 console::print(&(serde_json::to_string(result)? + "\n"))
             }
             Event::Problems { problems } => problems.iter().try_for_each(print_versioned),
+            Event::Runs { runs, .. } => runs.iter().try_for_each(print_versioned),
             Event::Cases(list) => print_versioned(list),
             _ => Ok(()),
         }

@@ -11,6 +11,7 @@ use colored::Colorize;
 use super::console::{self, with_short_paths};
 use super::list::List;
 use super::report::{Report, Verbosity};
+use super::score::{self, Scoreboard};
 use super::verify::Grid;
 use super::{details, mutants, overview, stress, suspects};
 use crate::model::text::{count, visible_line};
@@ -30,6 +31,7 @@ enum Layout {
     Details,
     List(List),
     Grid(Grid),
+    Scores(Scoreboard),
 }
 
 impl Terminal {
@@ -50,6 +52,7 @@ impl Terminal {
                 self.verdicts.clear();
                 *layout = match kind {
                     RunKind::Verify => Layout::Grid(Grid::new(verbosity)),
+                    RunKind::Score => Layout::Scores(Scoreboard::new(verbosity)),
                     RunKind::Batch | RunKind::Report if verbosity != Verbosity::Verbose => {
                         Layout::List(List::new(solutions))
                     }
@@ -58,6 +61,8 @@ impl Terminal {
                 Vec::new()
             }
             (Event::Survivor(_) | Event::MutantsEnded(_), _) => mutants::lines(event, verbosity),
+            (event, Layout::Scores(scores)) => scores.lines(event),
+            (Event::Runs { objective, runs }, _) => score::history(objective, runs),
             (event, Layout::Grid(grid)) => grid.lines(event),
             (Event::DiagnosisStarted { result, again }, _) => {
                 self.is_shown = true;

@@ -23,6 +23,7 @@ mod editors;
 mod events;
 mod evidence;
 mod exec;
+mod heuristics;
 mod icpc;
 mod infer;
 mod interaction;

@@ -81,6 +81,7 @@ pub fn try_mutants(
     let task = samples::hurried(&solution.task, &quick);
     let replacements = Vec::from_iter(shared.iter().map(|edit| &*edit.replacements));
     let Some(probed) = if_compiled(Probed::build(engine, &task, code, &replacements))? else {
+        events.warn(&format!("{name} is not edited, because its edits cannot share a build"));
         return Ok(());
     };
     let stress = prover.stress(engine, &solution.task, None, prover.sources, Duration::ZERO);

@@ -1,0 +1,47 @@
+//! Joins the shares of a `judge score`, each of which has some cases of every solution.
+
+use anyhow::Result;
+
+use super::standings::rank;
+use crate::model::Judgement;
+use crate::model::text::natural_order;
+
+/// One result for each solution. `None` if any is not from `judge score`.
+pub fn join_shares(
+    parts: impl Iterator<Item = Result<Judgement>>,
+) -> Result<Option<Vec<Judgement>>> {
+    let (mut results, mut was_split) = (Vec::<Judgement>::new(), false);
+    for part in parts {
+        let mut part = part?;
+        was_split |= part.share.take().is_some();
+        let Some(heuristic) = &mut part.heuristic else { return Ok(None) };
+        let is_same =
+            |it: &&mut Judgement| (&it.problem, &it.solution) == (&part.problem, &part.solution);
+        match results.iter_mut().find(is_same) {
+            Some(whole) => {
+                whole.cases.append(&mut part.cases);
+                whole.heuristic.iter_mut().for_each(|it| it.inputs.append(&mut heuristic.inputs));
+            }
+            None => results.push(part),
+        }
+    }
+    let Some(objective) = results.first().and_then(|it| Some(it.heuristic.as_ref()?.objective))
+    else {
+        return Ok(None);
+    };
+    if was_split {
+        results.iter_mut().for_each(put_in_order);
+        rank(&mut results, &[], &[], objective);
+    }
+    Ok(Some(results))
+}
+
+fn put_in_order(result: &mut Judgement) {
+    let Some(heuristic) = &mut result.heuristic else { return };
+    let mut cases = Vec::from_iter(result.cases.drain(..).zip(heuristic.inputs.drain(..)));
+    cases.sort_by(|a, b| natural_order(&a.0.name, &b.0.name));
+    cases.dedup_by(|a, b| a.0.name == b.0.name);
+    (result.cases, heuristic.inputs) = cases.into_iter().unzip();
+    let failure = result.first_failure().map(|case| case.verdict);
+    result.verdict = failure.unwrap_or(result.verdict);
+}
