@@ -104,7 +104,9 @@ fn run(
         plan.sandbox = Some(sandbox);
     }
     let (run, text) = builder.run_compiler(&plan)?;
-    Ok((run, copies.relocate(&text)))
+    // That a driver includes the source tells the user nothing.
+    let is_told = |line: &&str| !line.starts_with("In file included from judge_driver.");
+    Ok((run, copies.relocate(&text).split_inclusive('\n').filter(is_told).collect()))
 }
 
 /// The precompiled header that would speed up the build of `sources`.

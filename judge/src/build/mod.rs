@@ -29,7 +29,7 @@ pub use builder::Builder;
 pub use command::CompileError;
 pub use crates::lone_manifest;
 pub use diagnostics::{CrashReport, STACK_OVERFLOW};
-pub use driver::{RESULT_FILE, is_class};
+pub use driver::RESULT_FILE;
 pub use outline::words;
 pub use precompile::{PRECOMPILE_FLAG, precompile};
 pub use python::imports;

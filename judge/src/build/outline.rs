@@ -1,4 +1,4 @@
-//! Just enough of a lexer to see what a C++ or Java file declares.
+//! Just enough of a lexer to see what a C++, Java or Rust file declares.
 
 /// The name of the public top-level type of a Java file.
 pub fn public_type(source: &str) -> Option<String> {
@@ -25,7 +25,11 @@ pub fn words(source: &str) -> impl Iterator<Item = &str> {
                 '/' if rest.starts_with("//") => after(2, "\n"),
                 '/' if rest.starts_with("/*") => after(2, "*/"),
                 '"' if rest.starts_with("\"\"\"") => after(3, "\"\"\""),
-                '"' | '\'' => after_literal(&rest[1..], first),
+                '"' => after_literal(&rest[1..], first),
+                // Not a lifetime of Rust's, nor a separator of digits.
+                '\'' if rest[1..].starts_with('\\') || rest.chars().nth(2) == Some('\'') => {
+                    after_literal(&rest[1..], first)
+                }
                 _ => {
                     let length = match is_word(first) {
                         true => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),

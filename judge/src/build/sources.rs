@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::command::CompileError;
+use super::driver::Driver;
+use super::outline;
 use super::template::word;
-use super::{driver, outline};
 use crate::cache::Key;
 use crate::model::{Language, OrUsage, Program, with_constants};
 use crate::sys::files::for_tools;
@@ -24,8 +25,8 @@ pub struct Sources<'a> {
     language: &'a Language,
     /// From the name that the compiler sees to the user's file.
     pub files: BTreeMap<PathBuf, PathBuf>,
-    /// A generated file that becomes the entry point: its name and its text.
-    driver: Option<(PathBuf, String)>,
+    /// A generated file that becomes the entry point.
+    driver: Option<Driver>,
     /// A lone file whose compiler tells what it read is built where it is, so that it finds its
     /// headers and modules. So is one with its grader beside it. Anything else is built from a copy.
     pub in_place: bool,
@@ -54,7 +55,8 @@ impl<'a> Sources<'a> {
                 name = Path::new(module).with_extension(name.extension().unwrap_or_default());
             }
             if let Some(signature) = &program.signature {
-                driver = Some(driver::generate(signature, language, &path, &name)?);
+                let code = String::from_utf8_lossy(&bytes);
+                driver = Some(Driver::new(signature, language, &code, &path, &name)?);
             }
             BTreeMap::from([(name, path.clone())])
         };
@@ -76,7 +78,7 @@ impl<'a> Sources<'a> {
                 with_file.with_context(|| format!("cannot read {}", path.display())).or_usage()?;
         }
         key = key.with(serde_json::to_vec(&self.program.constants)?);
-        Ok(key.with(self.driver.as_ref().map_or("", |(_, text)| text)))
+        Ok(key.with(self.driver.as_ref().map_or("", |driver| &driver.text)))
     }
 
     /// Returns what the user should know about the copies.
@@ -97,8 +99,12 @@ impl<'a> Sources<'a> {
                     path.display()
                 ));
             }
+            if let Some(driver) = self.driver.as_ref().filter(|it| !it.prelude.is_empty()) {
+                let text = [driver.prelude.as_bytes(), &fs::read(&copy)?].concat();
+                fs::remove_file(&copy).and_then(|()| fs::write(&copy, text))?;
+            }
         }
-        let driver = self.driver.iter().map(|(name, text)| (name, text));
+        let driver = self.driver.iter().map(|driver| (&driver.name, &driver.text));
         for (name, text) in self.language.files.iter().chain(driver) {
             let file = folder.join(name);
             fs::create_dir_all(file.parent().unwrap_or(folder))?;
@@ -148,7 +154,7 @@ impl<'a> Sources<'a> {
 
     /// The paths to compile once the copy is in `folder`, the entry point first.
     pub fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let (language, driver) = (self.language, self.driver.as_ref().map(|(name, _)| name));
+        let (language, driver) = (self.language, self.driver.as_ref().map(|driver| &driver.name));
         // A driver of a language that is built in place includes the source.
         if let Some(name) = driver.filter(|_| self.in_place) {
             return Ok(vec![folder.join(name)]);

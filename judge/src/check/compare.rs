@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::locate::Spot;
 use super::walk::{Mismatch, first_mismatch};
-use super::{Content, Feedback, Opinion, Tidy, tidy};
+use super::{Content, Feedback, Opinion, Tidy, tidy, unordered};
 use crate::model::{Comparison, Difference, Spacing, Tolerance};
 
 /// Unless `verbatim`, the answer is tidied as it is read.
@@ -20,6 +20,10 @@ pub fn compare(
         verbatim,
         keeps_mark: verbatim || comparison.spacing == Spacing::Exact,
     };
+    if !comparison.order.is_kept() {
+        let (answer, output) = pair.readers()?;
+        return unordered::compare(answer, output, comparison.order);
+    }
     let Some(strict) = pair.mismatch(comparison)? else {
         return Ok(Feedback::new(Opinion::Right, None));
     };

@@ -5,13 +5,15 @@ mod content;
 mod feedback;
 mod locate;
 pub mod multitest;
+mod outcome;
 mod rows;
 mod tidy;
-pub mod topcoder;
+mod unordered;
 mod walk;
 
 pub use compare::compare;
 pub use content::Content;
 pub use feedback::{Feedback, Opinion};
+pub use outcome::compare_outcomes;
 pub use rows::rows;
 pub use tidy::Tidy;

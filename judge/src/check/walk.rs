@@ -280,7 +280,7 @@ mod tests {
             (caseless, floats) in any::<(bool, bool)>(),
             chunks in [1..60usize, 1..60usize],
         ) {
-            let comparison = Comparison { spacing, caseless, tolerance: floats.then_some(Tolerance::either(0.01)) };
+            let comparison = Comparison { spacing, caseless, tolerance: floats.then_some(Tolerance::either(0.01)), ..Comparison::LINES };
             let left = BufReader::with_capacity(chunks[0], answer.as_bytes());
             let right = BufReader::with_capacity(chunks[1], output.as_bytes());
             let accepted = first_mismatch(left, right, comparison).unwrap().is_none();

@@ -7,15 +7,16 @@ use std::io::{self, IsTerminal, Read, stdin};
 use anyhow::{Context, Result};
 
 use super::cases::{CaseFolder, add_answer};
+use super::examples::read_examples;
 use super::scaffold::check_name;
 use crate::build::CompileError;
 use crate::cache::Cache;
-use crate::check::Content;
+use crate::check::{Content, Tidy};
 use crate::engine::{Engine, Mode, Programs, Setup, Task, Worker};
 use crate::load::Target;
 use crate::model::text::{size, visible_line};
 use crate::model::{
-    Case, Event, Events, Exit, Expectation, Limits, MIB, OrUsage, Problem, Solution, usage,
+    Calls, Case, Event, Events, Exit, Expectation, Limits, MIB, OrUsage, Problem, Solution, usage,
 };
 use crate::pipeline::{Pipeline, Request};
 use crate::search::invalid_inputs;
@@ -55,75 +56,130 @@ pub fn add(
             ));
         }
     }
+    let is_named = name.is_some();
     let name = name.map_or_else(|| folder.free_name(usual_stem(problem)), Into::into);
     let source = answer_source(answer, &target)?;
 
-    let read = |prompt| {
-        if stdin().is_terminal() {
-            events.note(prompt);
-        }
-        spool(stdin().lock())
-    };
-    let input = read("Type the input, then Ctrl-D on a line of its own:")?;
+    let input = read_stdin(events, "Type the input, then Ctrl-D on a line of its own:")?;
     if input.size() == 0 && !force {
         return Err(usage!("the input is empty, so nothing was stored; type it or pipe it in"));
     }
-    let case = match folder.find(&input)?.filter(|_| !force) {
-        Some(case) => {
-            events.note(&format!("that is the input of case {} already", visible_line(&case.name)));
-            case.clone()
-        }
-        None => {
-            let case = folder.add(&name, &input, None)?;
-            case.input.path().map_or(Ok(()), |file| events.send(Event::Saved { file }))?;
-            case
-        }
-    };
-    let answer = match source {
-        AnswerSource::Typed if case.answer.is_none() => {
-            Some(read("Type the answer, then Ctrl-D; or only Ctrl-D for none:")?)
-                .filter(|answer| answer.size() > 0)
-        }
-        AnswerSource::Nothing | AnswerSource::Typed => None,
-        AnswerSource::Text(text) => Some(text),
-        AnswerSource::Program(solution, exit_code) => {
-            match output_of(&pipeline.engine, &target, solution, &case)? {
-                Ok(output) => Some(output),
-                Err(how) => {
-                    let text = &format!(
-                        "{} failed, so no answer was stored\n{how}",
-                        solution.program.path.display()
-                    );
-                    return events.send(Event::Error { text, exit_code });
-                }
-            }
-        }
-    };
-    match answer.map(|answer| add_answer(&case, &answer)).transpose()? {
-        Some(Some(file)) => events.send(Event::Saved { file: &file })?,
-        None if case.answer.is_none() && problem.rules.interactor.is_none() => {
-            events.note("it has no answer, so its output will be shown and not checked")
-        }
-        _ => {}
+    let examples = examples_in(&input, problem, events)?;
+    let mut adder = Adder { pipeline: &pipeline, target: &target, folder, source, force };
+    if examples.is_empty() {
+        return adder.add(&name, &input, None);
     }
-
-    // Among loose files, a name may belong to another problem.
-    if !pipeline
-        .target()
-        .is_ok_and(|now| now.problem.cases.iter().any(|other| is_same_input(other, &case)))
-    {
-        events.warn(&format!(
-            "{} does not take that file for one of its cases; rename or move it",
-            problem.name
-        ));
-    }
-    let typed = Vec::from_iter((input.size() > 0).then_some(case));
-    for invalid in
-        invalid_inputs(&pipeline.engine, problem, &problem.inputs, &typed)?.into_iter().flatten()
-    {
-        events.warn(&format!("{} is not a valid input: {}", invalid.case, invalid.reason));
+    for (input, answer) in examples {
+        let stem = if is_named { &name } else { usual_stem(problem) };
+        let is_taken = adder.folder.is_taken(&name);
+        let name = if is_taken { adder.folder.free_name(stem) } else { name.clone() };
+        let content = |text: String| Content::Bytes(text.into_bytes().into());
+        adder.add(&name, &content(input), answer.map(content))?;
     }
     Ok(())
+}
+
+/// Empty unless the problem has a class, and the text is from its statement.
+fn examples_in(
+    input: &Content,
+    problem: &Problem,
+    events: &Events,
+) -> Result<Vec<(String, Option<String>)>> {
+    let (Some(signature), mut text) = (&problem.rules.signature, Vec::new()) else {
+        return Ok(Vec::new());
+    };
+    Tidy::new(input)?.read_to_end(&mut text)?;
+    let text = String::from_utf8_lossy(&text);
+    let examples = read_examples(&text, signature).context("nothing was stored").or_usage()?;
+    if let Some(error) =
+        Calls::read(&text, signature).err().filter(|_| examples.is_empty() && !text.is_empty())
+    {
+        events.warn(&format!("that does not fit the signature: {error:#}"));
+    }
+    Ok(examples)
+}
+
+struct Adder<'a> {
+    pipeline: &'a Pipeline<'a>,
+    target: &'a Target,
+    folder: CaseFolder,
+    source: AnswerSource<'a>,
+    force: bool,
+}
+
+impl Adder<'_> {
+    /// A `stated` answer came with the input. `--answer` outranks it.
+    fn add(&mut self, name: &str, input: &Content, stated: Option<Content>) -> Result<()> {
+        let &mut Self { pipeline, target, ref mut folder, ref source, force } = self;
+        let (problem, events) = (&*target.problem, &pipeline.engine.events);
+        let case = match folder.find(input)?.filter(|_| !force) {
+            Some(case) => {
+                events.note(&format!(
+                    "that is the input of case {} already",
+                    visible_line(&case.name)
+                ));
+                case.clone()
+            }
+            None => {
+                let case = folder.add(name, input, None)?;
+                case.input.path().map_or(Ok(()), |file| events.send(Event::Saved { file }))?;
+                case
+            }
+        };
+        let answer = match source {
+            AnswerSource::Typed if case.answer.is_none() && stated.is_none() => {
+                Some(read_stdin(events, "Type the answer, then Ctrl-D; or only Ctrl-D for none:")?)
+                    .filter(|answer| answer.size() > 0)
+            }
+            AnswerSource::Nothing | AnswerSource::Typed => stated,
+            AnswerSource::Text(text) => Some(text.clone()),
+            &AnswerSource::Program(solution, exit_code) => {
+                match output_of(&pipeline.engine, target, solution, &case)? {
+                    Ok(output) => Some(output),
+                    Err(how) => {
+                        let text = &format!(
+                            "{} failed, so no answer was stored\n{how}",
+                            solution.program.path.display()
+                        );
+                        return events.send(Event::Error { text, exit_code });
+                    }
+                }
+            }
+        };
+        match answer.map(|answer| add_answer(&case, &answer)).transpose()? {
+            Some(Some(file)) => events.send(Event::Saved { file: &file })?,
+            None if case.answer.is_none() && problem.rules.interactor.is_none() => {
+                events.note("it has no answer, so its output will be shown and not checked")
+            }
+            _ => {}
+        }
+
+        // Among loose files, a name may belong to another problem.
+        if !pipeline
+            .target()
+            .is_ok_and(|now| now.problem.cases.iter().any(|other| is_same_input(other, &case)))
+        {
+            events.warn(&format!(
+                "{} does not take that file for one of its cases; rename or move it",
+                problem.name
+            ));
+        }
+        let typed = Vec::from_iter((input.size() > 0).then_some(case));
+        for invalid in invalid_inputs(&pipeline.engine, problem, &problem.inputs, &typed)?
+            .into_iter()
+            .flatten()
+        {
+            events.warn(&format!("{} is not a valid input: {}", invalid.case, invalid.reason));
+        }
+        Ok(())
+    }
+}
+
+fn read_stdin(events: &Events, prompt: &str) -> Result<Content> {
+    if stdin().is_terminal() {
+        events.note(prompt);
+    }
+    spool(stdin().lock())
 }
 
 pub fn ensure_takes_cases(problem: &Problem, cache: &Cache) -> Result<()> {

@@ -5,6 +5,7 @@ mod audit;
 mod bundle;
 mod cases;
 mod debug;
+mod examples;
 mod exec;
 mod list_cases;
 mod listen;

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::Seek;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -10,10 +9,10 @@ use super::checker::{self, Call, Texts};
 use super::interact::{Terms, converse};
 use super::run::Run;
 use super::verdict::{Measurements, decide, failure, is_near_miss};
-use super::{Executable, Mode, Programs, Session, evidence, feed, stated_score};
+use super::{Executable, Mode, Programs, Session, class, evidence, feed, stated_score};
 use crate::build::RESULT_FILE;
-use crate::check::{self, Content, Feedback, Opinion, topcoder};
-use crate::model::{Case, CaseResult, Data, Ending, Execution, OrUsage, Protocol, Signature, Stop};
+use crate::check::{self, Content, Feedback, Opinion};
+use crate::model::{Case, CaseResult, Ending, Execution, Protocol, Signature, Stop};
 use crate::sys::files::open_plain;
 
 /// One thread's processes. It starts none until its first case.
@@ -128,12 +127,16 @@ impl<'a> Worker<'a> {
             Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
             None => Some(feed::stdin(input, verbatim, runner)?),
         };
-        let (execution, stdout) = runner.capture(
+        let (mut execution, stdout) = runner.capture(
             &texts.case.rules.arguments,
             stdin.as_ref().map(File::try_clone).transpose()?,
             limit,
         )?;
         runner.scratch.ensure_room()?;
+        if output_file == Some(RESULT_FILE) {
+            let most = self.programs.solution.plan.stderr_kept;
+            class::keep_printed(&mut execution, &Content::of_file(stdout.try_clone()?)?, most)?;
+        }
         let named = output_file.and_then(|name| open_plain(&folder.join(name)));
         let missing = output_file.filter(|_| named.is_none());
         let output = Content::of_file(named.unwrap_or(stdout))?;
@@ -157,21 +160,19 @@ impl<'a> Worker<'a> {
         Ok(Run { feedback, bypassed_streams, ..Run::new(execution, output, written) })
     }
 
-    /// Calls a TopCoder class. Its output is the value that it returned, in TopCoder's notation.
+    /// The output of a class is what it returned, in its site's notation.
     fn call_method(&mut self, texts: &Texts<'_>, signature: &Signature) -> Result<Run> {
-        let input = driver_input(texts, signature)?;
-        let mut run = self.run(texts, &input, true, [None, Some(RESULT_FILE)])?;
+        let (calls, _) = class::read_calls(texts, signature)?;
+        let mut run =
+            self.run(texts, &class::driver_input(&calls), true, [None, Some(RESULT_FILE)])?;
+        let mut output = Vec::new();
         if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
-            let returned = String::from_utf8_lossy(&run.output.head(u64::MAX)?).into_owned();
-            let message = format!("it did not return a value of type {}", signature.returns);
-            match topcoder::from_driver(&returned, signature.returns) {
-                Some(value) => {
-                    run.output = Content::Bytes(format!("{value}\n").into_bytes().into())
-                }
-                None => run.feedback = Some(Feedback::new(Opinion::Wrong, message)),
+            match class::output(&calls, &run.output.head(u64::MAX)?) {
+                Ok(text) => output = text,
+                Err(error) => run.feedback = Some(Feedback::new(Opinion::Wrong, error.to_string())),
             }
         }
-        Ok(run)
+        Ok(Run { output: Content::Bytes(output.into()), bypassed_streams: false, ..run })
     }
 
     fn interact(&mut self, texts: &Texts<'_>, protocol: Protocol) -> Result<Run> {
@@ -232,16 +233,10 @@ impl<'a> Worker<'a> {
         let (None, Some(data), Some(answer)) = (&first, &case.answer, &texts.answer) else {
             return Ok(first);
         };
-        if let Some(Signature { returns, .. }) = solution.artifact.signature {
-            let expected =
-                read_notation(data, answer, |text| topcoder::read_answer(text, returns))?;
-            let returned = String::from_utf8_lossy(&output.head(u64::MAX)?).into_owned();
-            // What cannot be read back, such as NaN, equals no answer.
-            let got = topcoder::read_answer(&returned, returns);
-            let got = got.unwrap_or_else(|_| topcoder::Value::String(returned.trim().into()));
-            return Ok(Some(topcoder::compare(&expected, &got)));
-        }
         let comparison = case.rules.comparison.unwrap_or(rules.comparison);
+        if let Some(signature) = &solution.artifact.signature {
+            return class::compare(texts, (data, answer), output, signature, comparison).map(Some);
+        }
         (check::compare(answer, output, comparison, case.rules.verbatim).map(Some))
             .with_context(|| format!("cannot compare the output of {} with its answer", case.name))
     }
@@ -277,20 +272,4 @@ fn measure<'a>(
 ) -> Measurements<'a> {
     let (limits, language) = (&programs.task.setup.limits, &programs.solution.artifact.language);
     Measurements { run, written, output_limit, limits, language }
-}
-
-/// A class's arguments, as its driver reads them.
-pub fn driver_input(texts: &Texts<'_>, signature: &Signature) -> Result<Content> {
-    let read = |text: &str| topcoder::read_arguments(text, &signature.parameters);
-    let arguments = read_notation(&texts.case.input, &texts.input, read)?;
-    Ok(Content::Bytes(topcoder::to_driver(&arguments).into_bytes().into()))
-}
-
-fn read_notation<T>(data: &Data, content: &Content, read: impl Fn(&str) -> Result<T>) -> Result<T> {
-    let mut text = Vec::new();
-    feed::write(content, false, &mut text)?;
-    let path = data.path().unwrap_or(Path::new("the case"));
-    read(&String::from_utf8_lossy(&text))
-        .with_context(|| format!("{} does not fit the signature", path.display()))
-        .or_usage()
 }

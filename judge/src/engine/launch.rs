@@ -7,11 +7,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::case::driver_input;
 use super::checker::Texts;
-use super::{Engine, Programs, Task, feed};
+use super::{Engine, Programs, Task, class, feed};
 use crate::build::{Artifact, RESULT_FILE};
-use crate::check::topcoder;
 use crate::model::{Case, usage};
 use crate::sys::Plan;
 
@@ -22,6 +20,8 @@ pub struct Launch {
     pub input: Option<PathBuf>,
     /// What it writes instead of stdout.
     output: Option<PathBuf>,
+    /// The one whose calls a class makes.
+    case: Option<Case>,
     folder: TempDir,
 }
 
@@ -30,7 +30,7 @@ impl Launch {
     pub fn new(engine: &Engine, task: &Task) -> Result<Self> {
         let artifact = Programs::build_solution(engine, task)?;
         let (plan, _) = artifact.plan(task.setup.limits)?;
-        Ok(Self { artifact, plan, input: None, output: None, folder: TempDir::new()? })
+        Ok(Self { artifact, plan, input: None, output: None, case: None, folder: TempDir::new()? })
     }
 
     /// Gives it the case's input, as a judged run would get it.
@@ -42,7 +42,13 @@ impl Launch {
             ));
         }
         let (input, [input_file, output_file]) = match &self.artifact.signature {
-            Some(signature) => (driver_input(&texts, signature)?, [None, Some(RESULT_FILE)]),
+            Some(signature) => {
+                self.case = Some(case.clone());
+                (
+                    class::driver_input(&class::read_calls(&texts, signature)?.0),
+                    [None, Some(RESULT_FILE)],
+                )
+            }
             None => (texts.input, [&rules.input_file, &rules.output_file].map(Option::as_deref)),
         };
         let path = folder.join(input_file.unwrap_or("case.in"));
@@ -62,8 +68,9 @@ impl Launch {
     pub fn written(&self) -> Option<Vec<u8>> {
         let bytes = fs::read(self.output.as_ref()?).ok()?;
         let Some(signature) = &self.artifact.signature else { return Some(bytes) };
-        let value = topcoder::from_driver(&String::from_utf8_lossy(&bytes), signature.returns)?;
-        Some(format!("{value}\n").into())
+        let (calls, _) =
+            class::read_calls(&Texts::open(self.case.as_ref()?).ok()?, signature).ok()?;
+        class::output(&calls, &bytes).ok()
     }
 
     /// A sanitizer would exit before a debugger could stop it.

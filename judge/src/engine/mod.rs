@@ -4,6 +4,7 @@
 
 mod case;
 mod checker;
+mod class;
 mod context;
 mod cores;
 mod evidence;

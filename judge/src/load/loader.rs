@@ -216,6 +216,10 @@ impl Loader {
         };
         layers.apply_to(&mut problem, beside, &mut stored)?;
         lone.map(|lone| folder::add_programs(&mut problem, lone)).transpose()?;
+        let named = mains.iter().flat_map(|main| program::solution(&problem, main));
+        let mut solutions = named.chain(problem.solutions.iter().cloned());
+        let signature = solutions.find_map(|solution| solution.program.signature);
+        problem.rules.signature = signature.or(problem.rules.signature.take());
         if !self.finds_cases {
             return Ok(problem);
         } else if self.tests.is_none() {

@@ -4,6 +4,7 @@ mod archive;
 mod atcoder;
 mod batch;
 mod cases;
+mod class;
 mod contest;
 mod files;
 mod folder;

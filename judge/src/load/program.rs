@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::class::signature_of;
 use super::files::{entries_where, is_litter, stem};
 use super::graders;
-use crate::build::{ENTRY_STEMS, is_class};
+use crate::build::ENTRY_STEMS;
 use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 use crate::sys::files::RealPath;
 
@@ -65,12 +66,12 @@ pub fn language_of(
 /// The solution of `problem` at `path`, which is expected to pass.
 pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
     let mut program = program(problem, path)?;
-    program.signature = problem
-        .rules
-        .signature
-        .clone()
-        .filter(|signature| program.language.is_some() && is_class(signature, path));
     graders::attach(problem, &mut program)?;
+    let stated = problem.rules.signature.as_ref();
+    let is_plain = problem.trust.is_trusted() && problem.rules.interactor.is_none();
+    let may_be_class = program.overlay.is_empty() && (is_plain || stated.is_some());
+    let language = program.language.as_ref().filter(|_| may_be_class);
+    program.signature = language.and_then(|language| signature_of(path, language, stated));
     Ok(Solution { name: path.display().to_string(), program, expectation: Expectation::ACCEPTED })
 }
 

@@ -61,7 +61,7 @@ pub struct Settings {
     /// The file that the solution writes instead of stdout.
     #[serde(deserialize_with = "file_name")]
     pub output_file: Option<String>,
-    /// The method of a TopCoder class.
+    /// The method of a TopCoder class, or the one to call of a LeetCode class.
     #[serde(deserialize_with = "parsed")]
     #[cfg_attr(test, schemars(with = "String"))]
     pub signature: Option<Signature>,

@@ -13,6 +13,30 @@ pub struct Comparison {
     pub caseless: bool,
     /// Without one, no token passes through a float.
     pub tolerance: Option<Tolerance>,
+    #[serde(skip_serializing_if = "Order::is_kept")]
+    pub order: Order,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Order {
+    Kept,
+    /// The items of the outermost array, or the lines of a text, may come in any order.
+    Outer,
+    /// So may those of every array, or the tokens of each line.
+    Any,
+}
+
+impl Order {
+    pub const FREER: [Self; 2] = [Self::Outer, Self::Any];
+
+    pub fn is_kept(&self) -> bool {
+        *self == Self::Kept
+    }
+
+    pub fn hint(self) -> String {
+        let checker = Comparison { order: self, ..Comparison::TOKENS };
+        format!("only the order differs: `--checker {checker}` would accept this")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -48,10 +72,20 @@ impl Tolerance {
 }
 
 impl Comparison {
-    pub const LINES: Self = Self { spacing: Spacing::Lines, caseless: false, tolerance: None };
+    pub const LINES: Self =
+        Self { spacing: Spacing::Lines, caseless: false, tolerance: None, order: Order::Kept };
     pub const TRIMMED: Self = Self { spacing: Spacing::Trimmed, ..Self::LINES };
     pub const TOKENS: Self = Self { spacing: Spacing::Tokens, ..Self::LINES };
-    pub const NAMES: [&str; 6] = ["lines", "trimmed", "tokens", "caseless", "exact", "float:1e-6"];
+    pub const NAMES: [&str; 8] = [
+        "lines",
+        "trimmed",
+        "tokens",
+        "caseless",
+        "exact",
+        "float:1e-6",
+        "unordered",
+        "unordered:deep",
+    ];
 }
 
 /// The name that `--checker` takes. What only a package can ask for is several of them.
@@ -66,7 +100,12 @@ impl fmt::Display for Comparison {
         let float = self.tolerance.map(|Tolerance { absolute, relative }| {
             format!("float:{:e}", if relative > 0.0 { relative } else { absolute })
         });
-        let names = [spacing, self.caseless.then_some("caseless"), float.as_deref()];
+        let order = match self.order {
+            Order::Kept => None,
+            Order::Outer => Some("unordered"),
+            Order::Any => Some("unordered:deep"),
+        };
+        let names = [spacing, self.caseless.then_some("caseless"), float.as_deref(), order];
         formatter.write_str(&Vec::from_iter(names.into_iter().flatten()).join("+"))
     }
 }
@@ -80,6 +119,8 @@ impl FromStr for Comparison {
             ("trimmed", _) => Self::TRIMMED,
             ("tokens", _) => Self::TOKENS,
             ("caseless", _) => Self { caseless: true, ..Self::TOKENS },
+            ("unordered", _) => Self { order: Order::Outer, ..Self::TOKENS },
+            ("unordered:deep", _) => Self { order: Order::Any, ..Self::TOKENS },
             ("exact", _) => Self { spacing: Spacing::Exact, ..Self::LINES },
             (_, Some(Ok(error))) if (0.0..1.0).contains(&error) => {
                 Self { tolerance: Some(Tolerance::either(error)), ..Self::TOKENS }

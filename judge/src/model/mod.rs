@@ -1,6 +1,7 @@
 //! Plain data that every other layer shares. Nothing here does I/O.
 
 mod audit;
+mod calls;
 mod case;
 mod comparison;
 mod diagnostic;
@@ -25,11 +26,13 @@ mod stress;
 mod summary;
 mod suspect;
 pub mod text;
+mod value;
 mod verdict;
 
 pub use audit::{Audit, AuditCheck, AuditOutcome};
+pub use calls::{Call, Calls, Outcome};
 pub use case::{Case, CaseRules, Data, ValidatorArguments};
-pub use comparison::{Comparison, Spacing, Tolerance};
+pub use comparison::{Comparison, Order, Spacing, Tolerance};
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use error::usage;
 pub use error::{Exit, OrUsage, UsageError};
@@ -48,7 +51,7 @@ pub use rules::{Driver, JuryProgram, Protocol, Rules, SourceRules};
 pub use scoring::{
     Claim, Grader, Grading, Group, Member, ScoreMode, VerdictMode, Worth, exceeds, is_within,
 };
-pub use signature::{Scalar, Signature, Type};
+pub use signature::{Element, Method, Parameter, Signature, Site, Type, is_same_name, split_name};
 pub use solution::{Expectation, Solution};
 pub use standing::{Heuristic, Objective, Paired, PastRun, Standing};
 pub use stress::{Counterexample, Peak, Rate, SelfCheck, StressResult};
@@ -57,4 +60,5 @@ pub use summary::{
     ProblemSummary, SolutionTime,
 };
 pub use suspect::{Confirmation, Suspect};
+pub use value::{Notation, Parser, Value};
 pub use verdict::Verdict;

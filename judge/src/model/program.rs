@@ -36,7 +36,7 @@ pub struct Program {
     pub constants: BTreeMap<String, String>,
     /// The file or class to start, when there is a choice.
     pub entry: Option<String>,
-    /// Set when the source is a TopCoder class, which needs a driver.
+    /// Set when the source is a class, which needs a driver.
     pub signature: Option<Signature>,
     /// Why it must not be built. This is its compile error.
     pub refusal: Option<Box<str>>,

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use super::Pipeline;
 use crate::load::{RoleFlags, find_statement};
 use crate::model::text::size;
-use crate::model::{Case, Data, InputSources, MIB, OrUsage, Problem, usage};
-use crate::search::{Inference, infer, read_text, skeleton};
+use crate::model::{Case, Data, InputSources, MIB, OrUsage, Problem, Site, usage};
+use crate::search::{Inference, infer, infer_for_class, read_text, skeleton};
 
 /// Of all samples together. Larger cases tell no more.
 const MOST_SAMPLE_BYTES: u64 = 64 * 1024;
@@ -47,7 +47,11 @@ impl Pipeline<'_> {
             Need::InputsIfAny => self.infer(problem, None).ok(),
             Need::Shrinking(case) if sources.validators.is_empty() => {
                 let text = read_text(&case.input, MOST_SAMPLE_BYTES)?;
-                text.and_then(|text| self.infer(problem, None).ok().filter(|it| it.accepts(&text)))
+                text.and_then(|text| {
+                    self.infer(problem, None)
+                        .ok()
+                        .filter(|it| it.accepts(&text, problem.rules.signature.as_ref()))
+                })
             }
             Need::Shrinking(_) | Need::Nothing => None,
         };
@@ -60,6 +64,17 @@ impl Pipeline<'_> {
         let spec = problem.folder.join("input.spec");
         let advice = format!("describe the input in {}", spec.display());
         let (name, samples) = (&problem.name, samples(problem)?);
+        if let Some(class) = problem.rules.signature.as_ref().filter(|it| it.site == Site::LeetCode)
+        {
+            if statement.is_some() {
+                return Err(usage!(
+                    "a class's statement is not read; run `judge spec --save`, and correct the bounds"
+                ));
+            }
+            return infer_for_class(class, &samples).ok_or_else(|| {
+                usage!("cannot infer the inputs of {name} from its signature and its cases; {advice}, or name a generator with --gen")
+            });
+        }
         let has_class = problem.solutions.iter().any(|it| it.program.signature.is_some());
         let Some(first) = samples.first().filter(|_| !has_class) else {
             let lack =

@@ -24,7 +24,7 @@ mod trial;
 mod validate;
 
 pub use audit::Auditor;
-pub use infer::{Inference, infer, skeleton};
+pub use infer::{Inference, infer, infer_for_class, skeleton};
 pub use inputs::{Generator, InputId};
 pub use plan::{Search, Sizes, Unaided};
 pub use stress::StressOutcome;

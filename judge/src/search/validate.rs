@@ -70,6 +70,7 @@ impl<'a> Validators<'a> {
         let spec = sources.spec.as_deref().map(read_spec).transpose().or_usage()?;
         let inferred = sources.inferred.as_ref().map(|text| Spec::parse(INFERRED, text));
         let spec = spec.or(inferred.transpose()?);
+        let spec = spec.map(|spec| spec.for_class(problem.rules.signature.as_ref()));
         let mut validators = spec.as_ref().map_or(Ok(Vec::new()), |spec| filters(problem, spec))?;
         validators.extend(sources.validators.iter().cloned());
         let programs = validators.into_iter().map(|validator| {

@@ -4,6 +4,7 @@
 //! its steps with values from one of three sources: `read`, `generate`, or `replay` for `shrink`
 //! and `vary`.
 
+pub mod arguments;
 mod collection;
 mod coverage;
 mod expr;
@@ -23,7 +24,9 @@ mod tests;
 mod vary;
 mod walk;
 
-use anyhow::{Result, anyhow};
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, anyhow};
 
 pub use coverage::{Coverage, Gap};
 use generate::Style;
@@ -34,11 +37,15 @@ use syntax::{Error, Place, Syntax};
 pub use vary::{Constants, ENEMIES, Enemy, Varied};
 use walk::Violation;
 
+use crate::model::{Calls, Method, Signature, Site};
+
 pub struct Spec {
     /// What messages call the file.
     name: String,
     source: String,
     syntax: Syntax,
+    /// Set if its lines stand for the `arguments` of a class.
+    signature: Option<Signature>,
 }
 
 impl Spec {
@@ -49,7 +56,35 @@ impl Spec {
             Err((place, reason)) => Err(place.error(format!("no input can meet this: {reason}"))),
         });
         let syntax = syntax.map_err(|error| point_at(name, source, error))?;
-        Ok(Self { name: name.to_owned(), source: source.to_owned(), syntax })
+        Ok(Self { name: name.to_owned(), source: source.to_owned(), syntax, signature: None })
+    }
+
+    /// For a LeetCode class, it then takes and gives inputs in that site's notation.
+    pub fn for_class(self, signature: Option<&Signature>) -> Self {
+        Self { signature: signature.filter(|it| it.site == Site::LeetCode).cloned(), ..self }
+    }
+
+    /// What the spec's lines describe of `input`.
+    fn lines_of<'a>(&self, input: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+        let Some(signature) = &self.signature else { return Ok(input.into()) };
+        let calls = Calls::read(&String::from_utf8_lossy(input), signature)?;
+        let tables = |it: &Method| it.parameters.iter().filter(|it| it.kind.depth > 1).count();
+        let tables = signature.all_methods().map(tables).max().unwrap_or(0).min(4);
+        let forms = (0..1 << tables).map(|widths| arguments::to_lines(&calls, widths).into_bytes());
+        let reach = |lines: &Vec<u8>| {
+            read::check(&self.syntax, lines).err().map_or(usize::MAX, |it| it.line)
+        };
+        Ok(forms.rev().max_by_key(reach).unwrap_or_default().into())
+    }
+
+    /// The input that these lines stand for.
+    fn input_of(&self, lines: Vec<u8>) -> Option<Vec<u8>> {
+        let Some(signature) = &self.signature else { return Some(lines) };
+        arguments::to_input(&lines, signature)
+    }
+
+    fn dense_lines(&self, seed: u64, size: u64) -> Option<Vec<u8>> {
+        Some(generate::generate(&self.syntax, seed, size, Style::Dense).ok()?.input)
     }
 
     pub fn name(&self) -> &str {
@@ -67,10 +102,18 @@ impl Spec {
 
     /// Says which line of `input` breaks which constraint, if any does.
     pub fn check(&self, input: &[u8]) -> Result<(), String> {
-        read::check(&self.syntax, input).map_err(|Violation { line, error }| {
+        let lines = self.lines_of(input).map_err(|error| format!("{error:#}"))?;
+        read::check(&self.syntax, &lines).map_err(|Violation { line, error }| {
             let (name, Error { place, message }) = (&self.name, error);
             let constraint = excerpt(&self.source, place.line);
-            format!("line {line}: {message} ({name}:{}: {})", place.line, constraint.trim())
+            // A class's input has other lines than those that the spec has seen.
+            let line = self.signature.is_none().then(|| format!("line {line}: "));
+            format!(
+                "{}{message} ({name}:{}: {})",
+                line.unwrap_or_default(),
+                place.line,
+                constraint.trim()
+            )
         })
     }
 
@@ -86,7 +129,8 @@ impl Spec {
 
     /// Those lines, and then the line that follows the last test.
     pub fn test_bounds(&self, input: &[u8]) -> Option<Vec<usize>> {
-        let entries = read::read(&self.syntax, input).ok()?.entries;
+        let entries =
+            read::read(&self.syntax, input).ok().filter(|_| self.signature.is_none())?.entries;
         let rounds = entries.iter().take(2).find_map(|entry| match entry {
             read::Entry::Rounds(rounds) => Some(rounds),
             _ => None,
@@ -101,19 +145,24 @@ impl Spec {
 
     /// An input whose counts are at most about `size`. The same arguments give the same input.
     pub fn generate(&self, seed: u64, size: u64) -> Result<Generated> {
-        generate::generate(&self.syntax, seed, size, Style::Shaped)
-            .map_err(|error| point_at(&self.name, &self.source, error))
+        let made = generate::generate(&self.syntax, seed, size, Style::Shaped)
+            .map_err(|error| point_at(&self.name, &self.source, error))?;
+        let input = self.input_of(made.input).with_context(|| {
+            format!("{} does not fit the signature; `judge spec` prints one that does", self.name)
+        })?;
+        Ok(Generated { input, ..made })
     }
 
     /// One test with evenly drawn values, and several times as many queries or edges as there are
     /// things for them to name.
     pub fn generate_dense(&self, seed: u64, size: u64) -> Option<Vec<u8>> {
-        Some(generate::generate(&self.syntax, seed, size, Style::Dense).ok()?.input)
+        self.input_of(self.dense_lines(seed, size)?)
     }
 
     /// An input that is a few changes away from `input`. The same arguments give the same one.
     pub fn vary(&self, input: &[u8], seed: u64, constants: &Constants) -> Option<Varied> {
-        vary::vary(&self.syntax, input, seed, constants)
+        let varied = vary::vary(&self.syntax, &self.lines_of(input).ok()?, seed, constants)?;
+        Some(Varied { input: self.input_of(varied.input)?, ..varied })
     }
 
     /// One of the largest inputs, built by `enemy`, and its name. `None` if no field is long and wide enough.
@@ -123,14 +172,17 @@ impl Spec {
         size: u64,
         enemy: &Enemy,
     ) -> Option<(Vec<u8>, String)> {
-        let (input, fields) =
-            vary::hostile(&self.syntax, &self.generate_dense(seed, size)?, enemy)?;
-        Some((input, format!("{} {}", fields.join(" and "), enemy.name)))
+        let (input, fields) = vary::hostile(&self.syntax, &self.dense_lines(seed, size)?, enemy)?;
+        Some((self.input_of(input)?, format!("{} {}", fields.join(" and "), enemy.name)))
     }
 
     /// The smallest input that can be made from `input`, meets the spec, and fails for `oracle`.
     pub fn shrink(&self, input: &[u8], oracle: &mut dyn Oracle) -> Vec<u8> {
-        shrink::shrink(&self.syntax, input, oracle)
+        let (Some(signature), Ok(lines)) = (&self.signature, self.lines_of(input)) else {
+            return shrink::shrink(&self.syntax, input, oracle);
+        };
+        let mut oracle = arguments::Translator { signature, oracle };
+        self.input_of(shrink::shrink(&self.syntax, &lines, &mut oracle)).unwrap_or(input.into())
     }
 }
 

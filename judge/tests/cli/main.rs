@@ -29,6 +29,7 @@ mod infer;
 mod interaction;
 mod isolation;
 mod languages;
+mod leetcode;
 mod listen;
 mod locate;
 mod manual;

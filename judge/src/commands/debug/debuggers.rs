@@ -70,7 +70,10 @@ fn gdb_command(gdb: &str, launch: &Launch, stop: StopAt) -> Result<Vec<String>> 
         steps.push("break rust_panic".into());
     }
     steps.extend(match stop {
-        StopAt::Start => vec!["start".into()],
+        StopAt::Start => match first_method(launch) {
+            Some(method) => vec![format!("tbreak {method}"), "run".into()],
+            None => vec!["start".into()],
+        },
         StopAt::Crash => vec![
             "run".into(),
             format!("source {}", frame_script(launch, include_str!("gdb.py.in"))?),
@@ -88,6 +91,7 @@ fn lldb_command(lldb: &str, launch: &Launch, stop: StopAt) -> Result<Vec<String>
         steps.push("breakpoint set --name rust_panic".into());
     }
     let main = if is_rust(launch) { "main::main" } else { "main" };
+    let main = first_method(launch).unwrap_or(main.into());
     steps.extend(match stop {
         StopAt::Start => [format!("tbreak {main}"), "run".into()],
         StopAt::Crash => {
@@ -122,6 +126,16 @@ fn frame_script(launch: &Launch, script: &str) -> Result<String> {
     let names = launch.artifact.inputs.iter().filter_map(|path| path.file_name()?.to_str());
     let names = serde_json::to_string(&Vec::from_iter(names))?;
     launch.add_file("own_frame.py", &format!("OWN = {names}\n{script}"))
+}
+
+/// Where a class's own code starts.
+fn first_method(launch: &Launch) -> Option<String> {
+    let signature = launch.artifact.signature.as_ref()?;
+    let (class, name) = (&signature.class, &signature.all_methods().next()?.name);
+    Some(match is_rust(launch) {
+        true => format!("main::{class}::{}", if name == class { "new" } else { name }),
+        false => format!("{class}::{name}"),
+    })
 }
 
 fn is_rust(launch: &Launch) -> bool {

@@ -4,6 +4,7 @@
 //! Then each field is described from its `evidence`. Nothing is taken from the statement that a
 //! sample contradicts, and the result must accept every sample and generate an input.
 
+mod class;
 mod description;
 mod evidence;
 mod formula;
@@ -24,8 +25,8 @@ use formula::Name;
 use layout::{Layout, Sample, Seen, number};
 use statement::Statement;
 
-use crate::model::Judgement;
 use crate::model::text::{clip, visible_line};
+use crate::model::{Calls, Judgement, Signature};
 use crate::spec::Spec;
 
 /// The search for a layout reads this many samples. The others only test what it finds.
@@ -55,6 +56,22 @@ pub fn infer(inputs: &[String], statement: Option<&str>) -> Option<Inference> {
         let mut statements = iter::once_with(read).chain([Statement::default()]);
         statements.find_map(|it| describe(&layout, is_drawn, &samples, inputs, &it))
     })
+}
+
+/// The class's cases may be in any number, even none.
+pub fn infer_for_class(signature: &Signature, inputs: &[String]) -> Option<Inference> {
+    let samples = Vec::from_iter(inputs.iter().flat_map(|input| Calls::read(input, signature)));
+    let works = |text: &String| {
+        Spec::parse("", text).map(|spec| spec.for_class(Some(signature))).is_ok_and(|spec| {
+            samples.iter().all(|it| spec.check(it.text().as_bytes()).is_ok())
+                && spec.generate(1, 4).is_ok()
+        })
+    };
+    let texts =
+        [true, false].into_iter().flat_map(|bold| class::spec_of(signature, &samples, bold));
+    let text = format!("# guess: every bound\n{}", texts.into_iter().find(works)?);
+    let guesses = vec!["the problem allows all that its cases suggest".to_owned().into()];
+    Some(Inference { text, layout: Layout::default(), guesses, fields: Vec::new() })
 }
 
 fn tokens(input: &str) -> Sample<'_> {
@@ -123,8 +140,8 @@ fn extent(seen: &[Seen<'_>], is_number: bool) -> [f64; 2] {
 }
 
 impl Inference {
-    pub fn accepts(&self, input: &[u8]) -> bool {
-        Spec::parse("", &self.text).is_ok_and(|spec| spec.check(input).is_ok())
+    pub fn accepts(&self, input: &[u8], signature: Option<&Signature>) -> bool {
+        Spec::parse("", &self.text).is_ok_and(|spec| spec.for_class(signature).check(input).is_ok())
     }
 
     /// The upper bounds that are guesses, such as `n <= 100`.
