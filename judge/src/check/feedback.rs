@@ -25,12 +25,19 @@ pub struct Feedback {
     pub claim: Option<Claim>,
     /// The input of a further pass.
     pub next_pass: Option<Content>,
+    /// A checker's stdout.
+    pub printed: Option<Content>,
 }
 
 impl Feedback {
     pub fn new(opinion: Opinion, message: impl Into<Option<String>>) -> Self {
-        let (hint, difference, claim, next_pass) = Default::default();
-        Self { opinion, message: message.into(), hint, difference, claim, next_pass }
+        let (hint, difference, claim, next_pass, printed) = Default::default();
+        Self { opinion, message: message.into(), hint, difference, claim, next_pass, printed }
+    }
+
+    /// There is nothing to say yet, until the solution has run on this input too.
+    pub fn asking_for_pass(input: Content) -> Self {
+        Self { next_pass: Some(input), ..Self::new(Opinion::Right, None) }
     }
 
     /// In full or in part.

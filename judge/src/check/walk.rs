@@ -101,6 +101,7 @@ impl<A: BufRead, O: BufRead> Walk<A, O> {
                 let [answer, output] = self.skip(is_space)?;
                 return Ok(answer.is_some() == output.is_some());
             }
+            (Spacing::Words, _) => true,
             (spacing, place) => spacing == Spacing::Trimmed && place == Position::LineStart,
         };
         Ok(match self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\r'))? {
@@ -224,6 +225,10 @@ mod tests {
             let text = match comparison.spacing {
                 Spacing::Exact => text.to_owned(),
                 Spacing::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
+                Spacing::Words => {
+                    let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
+                    Vec::from_iter(text.split('\n').map(words)).join("\n").trim_end().to_owned()
+                }
                 Spacing::Trimmed => {
                     text.trim().split('\n').map(str::trim).collect::<Vec<_>>().join("\n")
                 }
@@ -276,7 +281,7 @@ mod tests {
         #[test]
         fn agrees_with_the_plain_rules_at_any_chunk_boundary(
             (answer, output) in texts(),
-            spacing in select(vec![Spacing::Exact, Spacing::Lines, Spacing::Trimmed, Spacing::Tokens]),
+            spacing in select(vec![Spacing::Exact, Spacing::Lines, Spacing::Trimmed, Spacing::Words, Spacing::Tokens]),
             (caseless, floats) in any::<(bool, bool)>(),
             chunks in [1..60usize, 1..60usize],
         ) {

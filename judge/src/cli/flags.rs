@@ -37,7 +37,7 @@ pub struct Judging {
     #[arg(long, value_name = "PATH")]
     interactor: Option<String>,
     /// How a checker or an interactor is called [default: testlib]
-    #[arg(long, value_parser = one_of::<Protocol>(&["testlib", "kattis", "cph"]))]
+    #[arg(long, value_parser = one_of::<Protocol>(&["testlib", "kattis", "cph", "cms"]))]
     protocol: Option<Typed<Protocol>>,
     /// The file that the solution reads instead of stdin
     #[arg(long, value_name = "NAME", value_parser = Problem::stream_file_name)]

@@ -6,28 +6,40 @@ use std::io::Seek;
 use anyhow::{Context, Result};
 
 use super::checker::{self, Call, Texts};
-use super::interact::{Terms, converse};
+use super::interact::{Dialogue, Terms, converse};
 use super::run::Run;
 use super::verdict::{Measurements, decide, failure, is_near_miss};
-use super::{Executable, Mode, Programs, Session, class, evidence, feed, stated_score};
+use super::{
+    Executable, JURY_OUTPUT, Mode, Programs, Session, class, evidence, feed, manager, opinion,
+    stated_score,
+};
 use crate::build::RESULT_FILE;
 use crate::check::{self, Content, Feedback, Opinion};
-use crate::model::{Case, CaseResult, Ending, Execution, Protocol, Signature, Stop};
+use crate::model::text::visible;
+use crate::model::{
+    Case, CaseResult, Data, Ending, Execution, Protocol, SecondRun, Signature, Stop,
+};
 use crate::sys::files::open_plain;
 
 /// One thread's processes. It starts none until its first case.
 pub struct Worker<'a> {
     programs: &'a Programs<'a>,
     pub solution: Session<'a>,
+    /// The further processes of a communication task.
+    copies: Vec<Session<'a>>,
+    solution_alone: Option<Session<'a>>,
     interactor: Option<Session<'a>>,
     checkers: Vec<Session<'a>>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(programs: &'a Programs<'a>) -> Self {
+        let processes = programs.task.problem.rules.communication.unwrap_or_default().processes;
         Self {
             programs,
             solution: programs.solution.session(),
+            copies: (1..processes).map(|_| programs.solution.session()).collect(),
+            solution_alone: programs.solution_alone.as_ref().map(Executable::session),
             interactor: programs.interactor.as_ref().map(Executable::session),
             checkers: programs.checkers.iter().map(Executable::session).collect(),
         }
@@ -96,8 +108,13 @@ impl<'a> Worker<'a> {
     fn run_and_check(&mut self, texts: &Texts<'_>) -> Result<Run> {
         let Programs { task, solution, .. } = self.programs;
         let rules = &task.problem.rules;
-        let mut run = match (&rules.interactor, &solution.artifact.signature) {
-            (Some(interactor), _) => self.interact(texts, interactor.protocol)?,
+        let is_alone = texts.resumed && self.solution_alone.is_some();
+        let interactor = rules.interactor.as_ref().filter(|_| !is_alone).map(|it| it.protocol);
+        let mut run = match (interactor, &solution.artifact.signature) {
+            _ if task.solution.program.outputs.is_some() => self.hand_in(texts)?,
+            _ if rules.second_run == Some(SecondRun::ThroughFile) => self.run_step(texts)?,
+            (Some(Protocol::Cms), _) => self.communicate(texts)?,
+            (Some(protocol), _) => self.interact(texts, protocol)?,
             (None, Some(signature)) => self.call_method(texts, signature)?,
             (None, None) => {
                 let files = [&rules.input_file, &rules.output_file].map(Option::as_deref);
@@ -105,12 +122,52 @@ impl<'a> Worker<'a> {
             }
         };
         if run.feedback.is_none() && failure(&self.measure(&run.execution, run.written)).is_none() {
-            (run.feedback, run.was_checked) = (self.check(texts, &run.output)?, true);
+            // The file between two steps is no input that a checker could read.
+            let is_step = rules.second_run == Some(SecondRun::ThroughFile);
+            let own = is_step.then(|| Texts::open(texts.case)).transpose()?;
+            run.feedback = self.check(own.as_ref().unwrap_or(texts), &run.output)?;
+            run.was_checked = true;
+        }
+        if rules.second_run == Some(SecondRun::AfterChecker)
+            && let Some(feedback) =
+                run.feedback.as_mut().filter(|it| !texts.resumed && it.accepts())
+        {
+            feedback.next_pass = feedback.printed.take();
         }
         if let Mode::Score = task.setup.mode {
             run.feedback = stated_score::complete(run.feedback, &run.execution.stderr);
         }
         Ok(run)
+    }
+
+    /// Takes the output from a file that was handed in.
+    fn hand_in(&self, texts: &Texts<'_>) -> Result<Run> {
+        let outputs = self.programs.task.solution.program.outputs.as_ref();
+        let file = outputs.and_then(|all| all.get(&texts.case.name)).cloned().map(Data::File);
+        let output = Content::open(file.as_ref().unwrap_or(&Data::Bytes([].into())))?;
+        let message = "no file holds its output".to_owned();
+        let feedback = file.is_none().then(|| Feedback::new(Opinion::Wrong, message));
+        let written = [output.size(), self.output_limit(texts)];
+        Ok(Run { feedback, ..Run::new(Execution::INSTANT, output, written) })
+    }
+
+    /// One of two runs that share a file. In the second, the texts' input is that file.
+    fn run_step(&mut self, texts: &Texts<'_>) -> Result<Run> {
+        const SHARED: &str = "between-steps";
+        let limit = self.output_limit(texts);
+        let runner = self.solution.fresh_for(texts.case)?;
+        let (shared, verbatim) = (runner.scratch.path().join(SHARED), texts.case.rules.verbatim);
+        let stdin = match texts.resumed {
+            true => feed::file(&texts.input, true, &shared).map(|()| None)?,
+            false => Some(feed::stdin(&texts.input, verbatim, runner)?),
+        };
+        let arguments = [u8::from(texts.resumed).to_string(), SHARED.into()];
+        let (execution, stdout) = runner.capture(&arguments, stdin, limit)?;
+        let output = Content::of_file(stdout)?;
+        let passed_on = self.solution.written(SHARED)?.unwrap_or(Content::Bytes([].into()));
+        let feedback = (!texts.resumed).then(|| Feedback::asking_for_pass(passed_on));
+        let written = [output.size(), limit];
+        Ok(Run { feedback, ..Run::new(execution, output, written) })
     }
 
     fn run(
@@ -121,7 +178,8 @@ impl<'a> Worker<'a> {
         [input_file, output_file]: [Option<&str>; 2],
     ) -> Result<Run> {
         let limit = self.output_limit(texts);
-        let runner = self.solution.fresh_for(texts.case)?;
+        let session = self.solution_alone.as_mut().unwrap_or(&mut self.solution);
+        let runner = session.fresh_for(texts.case)?;
         let folder = runner.scratch.path().to_owned();
         let stdin = match input_file {
             Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
@@ -179,23 +237,21 @@ impl<'a> Worker<'a> {
         let (programs, limit) = (self.programs, self.output_limit(texts));
         let session = self.interactor.as_mut().context("the interactor was not built")?;
         let (call, interactor) = Call::prepare("interactor", protocol, texts, session)?;
-        let terms = Terms {
-            arguments: &texts.case.rules.arguments,
-            limits: &programs.task.setup.limits,
-            output_limit: limit,
-            whole_dialogue: programs.task.setup.keep.dialogue,
-            interactor_time: programs.task.jury_limits().time,
-            solution_failed: &|run| failure(&measure(programs, run, [0, limit])).is_some(),
-            interactor_accepted: &|run| call.opinion(run, "").accepts(),
-        };
+        let failed = |run: &Execution| failure(&measure(programs, run, [0, limit])).is_some();
+        let accepted = |run: &Execution| call.opinion(run, "").accepts();
+        let terms = terms(programs, texts, limit, &failed);
         let solution = self.solution.fresh_for(texts.case)?;
-        let dialogue = converse(solution, interactor, &call.arguments, &terms)?;
+        let dialogue = converse(solution, interactor, &call.arguments, &accepted, &terms)?;
 
         let spoke = dialogue.interactor.ending != Ending::Stopped(Stop::Needless);
-        let feedback = spoke.then(|| call.feedback(&dialogue.interactor, "")).transpose()?;
+        let mut feedback = spoke.then(|| call.feedback(&dialogue.interactor, "")).transpose()?;
+        let has_second_run = programs.task.problem.rules.second_run.is_some() && !texts.resumed;
+        if let Some(feedback) = feedback.as_mut().filter(|it| has_second_run && it.accepts()) {
+            feedback.next_pass = Some(call.output()?);
+        }
         // Under testlib, a checker has the last word on what the interactor wrote down, unless the
         // interactor has given points.
-        let is_final = protocol == Protocol::Kattis || self.checkers.is_empty();
+        let is_final = protocol == Protocol::Kattis || self.checkers.is_empty() || has_second_run;
         Ok(Run {
             transcript: dialogue.transcript,
             feedback: feedback
@@ -204,13 +260,51 @@ impl<'a> Worker<'a> {
         })
     }
 
+    /// What the manager prints is a score, or else the output for a checker.
+    fn communicate(&mut self, texts: &Texts<'_>) -> Result<Run> {
+        let (programs, limit) = (self.programs, self.output_limit(texts));
+        let rules = &programs.task.problem.rules;
+        let runner = self.interactor.as_mut().context("the manager was not built")?.fresh()?;
+        // Some managers open it by the name that it has under CMS.
+        let input = runner.scratch.path().join("input.txt");
+        feed::file(&texts.input, texts.case.rules.verbatim, &input)?;
+        let stdin = File::open(input)?;
+        let stdout = runner.scratch.spool(JURY_OUTPUT)?;
+        let sessions = [&mut self.solution].into_iter().chain(&mut self.copies);
+        let processes = sessions.map(|it| it.fresh_for(texts.case)).collect::<Result<_>>()?;
+        let failed = |run: &Execution| failure(&measure(programs, run, [0, limit])).is_some();
+        let terms = terms(programs, texts, limit, &failed);
+        let takes_fifos = rules.communication.unwrap_or_default().takes_fifos;
+        let Dialogue { solution, interactor: manager, mut transcript, .. } =
+            manager::communicate(processes, runner, [&stdin, &stdout], takes_fifos, &terms)?;
+
+        let output = Content::of_file(stdout)?;
+        let feedback = opinion::read_score("manager", &manager, &visible(output.head(4096)?));
+        let is_broken = manager::has_failed(&manager);
+        let mut feedback = Some(feedback).filter(|_| rules.interactor_decides() || is_broken);
+        // As under CMS, the solution's failure outranks what the manager says, though that may
+        // be its cause.
+        if failed(&solution)
+            && let Some(Feedback { message: Some(said), .. }) = feedback.take()
+            && (manager.succeeded() || is_broken)
+        {
+            transcript = format!("{transcript}\n(the manager: {said})").trim_start().into();
+        }
+        Ok(Run { transcript, feedback, ..Run::new(solution, output, [0, limit]) })
+    }
+
     /// `None` if there is nothing to check the output with.
     fn check(&mut self, texts: &Texts<'_>, output: &Content) -> Result<Option<Feedback>> {
         let Programs { task, solution, .. } = self.programs;
         let (rules, case) = (&task.problem.rules, texts.case);
-        // An interactor's acceptance stands in for an answer.
-        let lacks_answer = texts.answer.is_none() && rules.interactor.is_none();
+        let lacks_answer = texts.answer.is_none() && !rules.interactor_decides();
         match task.setup.mode {
+            // Only the checker can make the second input.
+            _ if rules.second_run == Some(SecondRun::AfterChecker) && !texts.resumed => {
+                let (session, jury) = (self.checkers.first_mut().zip(rules.checkers.first()))
+                    .context("this problem runs twice, and needs its own checker for that")?;
+                return checker::ask(session, jury.protocol, texts, output).map(Some);
+            }
             _ if rules.is_unchecked => return Ok(None),
             Mode::RunOnly => return Ok(None),
             Mode::Score if rules.checkers.is_empty() => return Ok(None),
@@ -262,6 +356,22 @@ impl<'a> Worker<'a> {
 
     fn measure<'b>(&'b self, run: &'b Execution, written: [u64; 2]) -> Measurements<'b> {
         measure(self.programs, run, written)
+    }
+}
+
+fn terms<'a>(
+    programs: &'a Programs<'_>,
+    texts: &'a Texts<'_>,
+    output_limit: u64,
+    solution_failed: &'a dyn Fn(&Execution) -> bool,
+) -> Terms<'a> {
+    Terms {
+        arguments: &texts.case.rules.arguments,
+        limits: &programs.task.setup.limits,
+        output_limit,
+        whole_dialogue: programs.task.setup.keep.dialogue,
+        interactor_time: programs.task.jury_limits().time,
+        solution_failed,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Calls checkers and interactors, in testlib's protocol and in Kattis's.
+//! Calls checkers and interactors, in the protocols of testlib, Kattis, CPH and CMS.
 
 use std::fs;
 use std::path::PathBuf;
@@ -91,7 +91,7 @@ pub fn check_without_answer(
     Ok((first.opinion == second.opinion && first.message == second.message).then_some(second))
 }
 
-fn ask(
+pub fn ask(
     checker: &mut Session<'_>,
     protocol: Protocol,
     texts: &Texts<'_>,
@@ -100,12 +100,14 @@ fn ask(
     let (call, runner) = Call::prepare("checker", protocol, texts, checker)?;
     let stdin = match protocol {
         Protocol::Kattis => Some(feed::stdin(output, true, runner)?),
-        Protocol::Testlib | Protocol::Cph | Protocol::AtCoder => {
+        Protocol::Testlib | Protocol::Cph | Protocol::AtCoder | Protocol::Cms => {
             feed::file(output, true, &call.folder.join("case.out")).map(|()| None)?
         }
     };
     let (run, stdout) = runner.capture(&call.arguments, stdin, JURY_OUTPUT)?;
-    call.feedback(&run, &visible(Content::of_file(stdout)?.head(4096)?))
+    let stdout = Content::of_file(stdout)?;
+    let feedback = call.feedback(&run, &visible(stdout.head(4096)?))?;
+    Ok(Feedback { printed: Some(stdout), ..feedback })
 }
 
 /// One run of a checker or an interactor.
@@ -127,17 +129,18 @@ impl Call {
     ) -> Result<(Self, &'a mut Runner)> {
         let runner = if texts.resumed { session.resume()? } else { session.fresh()? };
         let (folder, rules) = (runner.scratch.path().to_owned(), &texts.case.rules);
+        for name in ["case.in", "case.out", "case.ans"].iter().filter(|_| texts.resumed) {
+            _ = fs::remove_file(folder.join(name));
+        }
         let empty = Content::Bytes([].into());
         let answer = texts.answer.as_ref().unwrap_or(&empty);
         for (name, text) in [("case.in", &texts.input), ("case.ans", answer)] {
-            if texts.resumed {
-                _ = fs::remove_file(folder.join(name));
-            }
             feed::file(text, rules.verbatim, &folder.join(name))?;
         }
         // In each protocol, checkers and interactors take the same.
         let names: &[&str] = match protocol {
             Protocol::Testlib => &["case.in", "case.out", "case.ans"],
+            Protocol::Cms => &["case.in", "case.ans", "case.out"],
             Protocol::Cph | Protocol::AtCoder => &["case.in", "case.out"],
             Protocol::Kattis => {
                 fs::create_dir_all(folder.join("feedback"))?;
@@ -193,6 +196,9 @@ impl Call {
     pub fn opinion(&self, run: &Execution, printed: &str) -> Feedback {
         if self.protocol == Protocol::AtCoder {
             return stated_score::of_tool(self.role, run, printed);
+        }
+        if self.protocol == Protocol::Cms {
+            return opinion::read_score(self.role, run, printed);
         }
         let written = ["judgemessage.txt", "teammessage.txt"].map(|name| self.feedback_text(name));
         let texts = written.iter().flatten().map(String::as_str).chain([&*run.stderr, printed]);

@@ -61,7 +61,7 @@ impl Executable {
     ) -> Result<Self> {
         let artifact = engine.build_jury(role, program)?;
         let mut executable = Self::new(engine, problem, artifact, problem.rules.jury_limits)?;
-        if !program.trust.is_trusted() && program.path.is_dir() {
+        if !program.trust.is_trusted() && (program.path.is_dir() || !program.overlay.is_empty()) {
             executable.files = WorkingFiles::of_program(program)?;
         }
         Ok(executable)

@@ -44,13 +44,13 @@ pub struct Terms<'a> {
     pub interactor_time: Duration,
     pub whole_dialogue: bool,
     pub solution_failed: &'a dyn Fn(&Execution) -> bool,
-    pub interactor_accepted: &'a dyn Fn(&Execution) -> bool,
 }
 
 pub fn converse(
     solution: &mut Runner,
     interactor: &mut Runner,
     arguments: &[String],
+    interactor_accepted: &dyn Fn(&Execution) -> bool,
     terms: &Terms<'_>,
 ) -> Result<Dialogue> {
     let (mut queries, solution_out, interactor_in) = Channel::new('>')?;
@@ -78,7 +78,7 @@ pub fn converse(
             queries.may_end |= !(terms.solution_failed)(run);
             queries.pump(false, &mut buffer, &mut transcript);
         }
-        if interactor.collect(ended[1])?.is_some_and(|run| !(terms.interactor_accepted)(run)) {
+        if interactor.collect(ended[1])?.is_some_and(|run| !interactor_accepted(run)) {
             solution.stop(Stop::Needless)?;
         }
         if queries.total > terms.output_limit {
@@ -122,30 +122,30 @@ fn excuse_slow_interactor(interactor: &mut Execution, solution: &mut Execution, 
     }
 }
 
-struct Side<'a> {
-    runner: &'a mut Runner,
-    ended: Option<Execution>,
+pub struct Side<'a> {
+    pub runner: &'a mut Runner,
+    pub ended: Option<Execution>,
     stopping: bool,
 }
 
 impl<'a> Side<'a> {
-    fn new(runner: &'a mut Runner) -> Self {
+    pub fn new(runner: &'a mut Runner) -> Self {
         Self { runner, ended: None, stopping: false }
     }
 
     /// The run, if it has ended just now.
-    fn collect(&mut self, ready: bool) -> Result<Option<&Execution>> {
+    pub fn collect(&mut self, ready: bool) -> Result<Option<&Execution>> {
         Ok(if ready { Some(self.ended.insert(self.runner.wait()?)) } else { None })
     }
 
-    fn stop(&mut self, reason: Stop) -> Result<()> {
+    pub fn stop(&mut self, reason: Stop) -> Result<()> {
         if self.ended.is_none() && !std::mem::replace(&mut self.stopping, true) {
             self.runner.stop(reason)?;
         }
         Ok(())
     }
 
-    fn activity(&self) -> Option<Activity> {
+    pub fn activity(&self) -> Option<Activity> {
         self.ended.is_none().then(|| self.runner.activity())
     }
 }

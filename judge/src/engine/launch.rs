@@ -28,6 +28,9 @@ pub struct Launch {
 impl Launch {
     /// Fails with a `CompileError` if the solution does not compile.
     pub fn new(engine: &Engine, task: &Task) -> Result<Self> {
+        if task.solution.program.outputs.is_some() {
+            return Err(usage!("{} holds outputs, and is no program to run", task.solution.name));
+        }
         let artifact = Programs::build_solution(engine, task)?;
         let (plan, _) = artifact.plan(task.setup.limits)?;
         Ok(Self { artifact, plan, input: None, output: None, case: None, folder: TempDir::new()? })

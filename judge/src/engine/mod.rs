@@ -14,6 +14,7 @@ mod files;
 mod interact;
 mod label;
 mod launch;
+mod manager;
 mod opinion;
 mod outputs;
 mod pool;

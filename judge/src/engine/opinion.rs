@@ -1,8 +1,38 @@
 //! What a checker or an interactor means by its exit code and its words.
 
 use crate::check::{Feedback, Opinion};
-use crate::model::text::excerpt;
-use crate::model::{Claim, Ending, Execution, Protocol};
+use crate::model::text::{clip, excerpt};
+use crate::model::{Claim, Ending, Execution, Protocol, exceeds};
+
+/// Under CMS's protocol it has `printed` a score, and has a message on stderr.
+pub fn read_score(role: &str, run: &Execution, printed: &str) -> Feedback {
+    let said = match run.stderr.trim() {
+        "" | "translate:success" => None,
+        "translate:wrong" => Some("the output is not correct".into()),
+        "translate:partial" => Some("the output is partly correct".into()),
+        text => Some(excerpt(text, 4, 3, 300)),
+    };
+    let broken = |how: String| {
+        let said = said.as_ref().map(|text| format!("\n{text}")).unwrap_or_default();
+        Feedback::new(Opinion::Broken, format!("the {role} {how}{said}"))
+    };
+    let first = printed.split_whitespace().next().unwrap_or_default();
+    match first.parse::<f64>() {
+        _ if !run.succeeded() => broken(format!("failed: {}", run.ending)),
+        Ok(0.0) => Feedback::new(Opinion::Wrong, said.unwrap_or_else(|| silence(role))),
+        Ok(share) if share > 0.0 && exceeds(1.0, share) => {
+            let said = said.map(|text| format!(": {text}")).unwrap_or_default();
+            let feedback = Feedback::new(Opinion::PartlyRight, format!("{share} of 1{said}"));
+            Feedback { claim: Some(Claim::Multiplier(share)), ..feedback }
+        }
+        Ok(share) if share > 0.0 && !exceeds(share, 1.0) => Feedback::new(Opinion::Right, said),
+        _ => broken(format!("printed `{}`, and not a score from 0 to 1", clip(first, 40))),
+    }
+}
+
+fn silence(role: &str) -> String {
+    format!("the {role} rejected it and gave no reason")
+}
 
 /// `said` is its message, from wherever its protocol puts that.
 pub fn read(role: &str, protocol: Protocol, run: &Execution, said: Option<&str>) -> Feedback {
@@ -30,8 +60,7 @@ pub fn read(role: &str, protocol: Protocol, run: &Execution, said: Option<&str>)
         _ => Opinion::Broken,
     };
     if opinion != Opinion::Broken {
-        let silence = || format!("the {role} rejected it and gave no reason");
-        return Feedback::new(opinion, said.unwrap_or_else(silence));
+        return Feedback::new(opinion, said.unwrap_or_else(|| silence(role)));
     }
     let hint = match (protocol, run.ending) {
         (Testlib, Exited(7)) => Some("exit code 7 needs a line `points N` on stderr"),

@@ -8,12 +8,14 @@ use super::files::WorkingFiles;
 use super::stderr::{StderrBudget, WHOLE_STDERR};
 use super::{Engine, Executable, Mode, Task, side_by_side, testing_tool};
 use crate::build::{Artifact, CompileError};
-use crate::model::{JuryProgram, Program, Protocol, SourceRules};
+use crate::model::{JuryProgram, Program, Protocol, SecondRun, SourceRules};
 
 pub struct Programs<'a> {
     pub(super) engine: &'a Engine,
     pub(super) task: &'a Task,
     pub solution: Executable,
+    /// The same for a second run that talks to nobody, and so must not be left to sleep.
+    pub(super) solution_alone: Option<Executable>,
     pub(super) checkers: Vec<Executable>,
     pub(super) interactor: Option<Executable>,
     pub(super) stderr_budget: StderrBudget,
@@ -27,7 +29,9 @@ impl<'a> Programs<'a> {
         let build = |role, jury: &JuryProgram| {
             Executable::new(engine, &task.problem, engine.build_jury(role, &jury.program)?, limits)
         };
-        let checkers = rules.checkers.iter().filter(|_| !matches!(task.setup.mode, Mode::RunOnly));
+        let checks = !matches!(task.setup.mode, Mode::RunOnly)
+            || rules.second_run == Some(SecondRun::AfterChecker);
+        let checkers = rules.checkers.iter().filter(|_| checks);
         let jury = || {
             let (checkers, interactor) = side_by_side(
                 || checkers.map(|checker| build("checker", checker)).collect::<Result<Vec<_>>>(),
@@ -41,6 +45,11 @@ impl<'a> Programs<'a> {
             Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
         if task.setup.keep.stderr || task.output_folder.is_some() {
             solution.plan.stderr_kept = WHOLE_STDERR / 2;
+        }
+        let mut solution_alone = None;
+        if rules.second_run == Some(SecondRun::AfterInteractor { is_interactive: false }) {
+            let (artifact, limits) = (Self::build_solution(engine, task)?, task.stopping_limits());
+            solution_alone = Some(Executable::new(engine, &task.problem, artifact, limits)?);
         }
         if let Some((interactor, jury)) = interactor.as_mut().zip(rules.interactor.as_ref()) {
             testing_tool::adapt(engine, jury, interactor)?;
@@ -61,6 +70,7 @@ impl<'a> Programs<'a> {
             engine,
             task,
             solution,
+            solution_alone,
             checkers,
             interactor,
             stderr_budget: StderrBudget::default(),

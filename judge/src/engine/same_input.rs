@@ -22,13 +22,15 @@ type Sharer = (usize, Option<CaseResult>);
 
 impl<'a> SharedRuns<'a> {
     pub fn new(programs: &'a Programs<'a>) -> Self {
-        let Task { problem, setup, .. } = programs.task;
+        let Task { problem, setup, solution, .. } = programs.task;
         // A program that talks to the solution is part of the run.
         let talks = problem.rules.interactor.is_some() || problem.rules.passes > 1;
         let (mut seen, mut runs) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let first = |(index, Case { input, answer, rules, .. }): (usize, &'a Case)| {
             let jury = talks.then_some((answer, &rules.checker_arguments));
-            let first = *seen.entry((input, &rules.arguments, &rules.files, jury)).or_insert(index);
+            let handed_in = solution.program.outputs.is_some().then_some(index);
+            let run = (input, &rules.arguments, &rules.files, jury, handed_in);
+            let first = *seen.entry(run).or_insert(index);
             runs.entry(first).or_default().push((index, None));
             first
         };

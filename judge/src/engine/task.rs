@@ -124,7 +124,8 @@ impl Task {
     /// A checker or an interactor may always take as long as the solution.
     pub(super) fn jury_limits(&self) -> Limits {
         let limits = self.problem.rules.jury_limits;
-        Limits { time: limits.time.max(self.setup.limits.time), ..limits }
+        let processes = self.problem.rules.communication.unwrap_or_default().processes;
+        Limits { time: limits.time.max(self.setup.limits.time * processes as u32), ..limits }
     }
 
     /// The limits at which a run is stopped. Verdicts go by those of the setup.

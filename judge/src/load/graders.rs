@@ -10,7 +10,8 @@ use crate::build::{imports, words};
 use crate::model::{Driver, Language, Problem, Program};
 
 pub const NAMES: [&str; 2] = ["grader", "stub"];
-const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
+/// How the names end. The last is a Pascal unit, by CMS's custom.
+const HEADERS: [&str; 4] = [".h", ".hh", ".hpp", "lib.pas"];
 
 /// Gives a solution that has no `main` the grader beside it, or else that of the problem's folder.
 pub fn attach(problem: &Problem, program: &mut Program) -> Result<()> {
@@ -23,7 +24,7 @@ pub fn attach(problem: &Problem, program: &mut Program) -> Result<()> {
         return Ok(());
     };
     let is_in_flags = language.flags.0.iter().any(|flag| grader.ends_with(flag));
-    if is_in_flags || !path.is_file() || has_main(&text(&path), &language) {
+    if is_in_flags || !path.is_file() || has_main(&path, &language) {
         return Ok(());
     }
     let name = name_of_solution(&grader, &path, &language);
@@ -44,14 +45,14 @@ pub fn find(folder: &Path, names: &[&str], language: &Language) -> Option<PathBu
 
 /// The grader and the headers beside it. `solution_name` is what it calls the solution.
 pub fn driver(grader: &Path, solution_name: Option<String>) -> Result<Driver> {
-    let is_header = |path: &Path| {
-        path.extension().is_some_and(|found| HEADERS.iter().any(|it| found == *it))
-            && path.is_file()
-    };
     let mut files = entries_where(parent(grader), is_header)?;
     files.push(grader.into());
     let entry = grader.file_name().map(|name| name.to_string_lossy().into_owned());
     Ok(Driver { files, has_entry: true, entry, solution_name, ..Driver::default() })
+}
+
+pub fn is_header(path: &Path) -> bool {
+    HEADERS.iter().any(|end| path.to_string_lossy().ends_with(end)) && path.is_file()
 }
 
 /// The module that the grader takes for the solution: this one, or else another beside it, whose
@@ -64,15 +65,16 @@ fn name_of_solution(grader: &Path, solution: &Path, language: &Language) -> Opti
     };
     let is_attempt = |name: &&&str| {
         let other = find(parent(grader), &[name], language).filter(|other| other != grader);
-        other.is_some_and(|other| !has_main(&text(&other), language))
+        other.is_some_and(|other| !has_main(&other, language))
     };
     let own = mentioned.iter().find(|name| **name == stem(solution));
     own.or_else(|| mentioned.iter().find(is_attempt)).map(|name| name.to_string())
 }
 
 /// A `main` inside an `#if` does not count: contestants keep one there for their own tests.
-fn has_main(source: &str, language: &Language) -> bool {
-    let all: Vec<&str> = words(source).collect();
+pub fn has_main(path: &Path, language: &Language) -> bool {
+    let source = text(path);
+    let all: Vec<&str> = words(&source).collect();
     if language.is_python() {
         // What it does under `if __name__` is not done when it is imported.
         let on_import = all.split(|word| *word == "__name__").next().unwrap_or_default();

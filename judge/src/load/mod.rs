@@ -13,6 +13,7 @@ mod graders;
 mod languages;
 mod layers;
 mod loader;
+mod outputs;
 mod package;
 mod program;
 pub mod results;

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::class::signature_of;
 use super::files::{entries_where, is_litter, stem};
-use super::graders;
+use super::{graders, outputs};
 use crate::build::ENTRY_STEMS;
 use crate::model::{Expectation, Language, Languages, Problem, Program, Solution, Trust};
 use crate::sys::files::RealPath;
@@ -65,6 +65,12 @@ pub fn language_of(
 
 /// The solution of `problem` at `path`, which is expected to pass.
 pub fn solution(problem: &Problem, path: &Path) -> Result<Solution> {
+    if outputs::are_at(problem, path) {
+        let outputs = Some(Arc::new(outputs::read(problem, path)?));
+        let program = Program { outputs, ..Program::new(path.into(), None, Trust::Trusted) };
+        let name = path.display().to_string();
+        return Ok(Solution { name, program, expectation: Expectation::ACCEPTED });
+    }
     let mut program = program(problem, path)?;
     graders::attach(problem, &mut program)?;
     let stated = problem.rules.signature.as_ref();

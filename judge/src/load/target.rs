@@ -10,7 +10,7 @@ use super::files::{has_settings, parent, same_name, shorten, stem, visible_entri
 use super::formats::is_package;
 use super::package::Package;
 use super::program::solution;
-use super::{Loader, Workspace, batch, contest, folder};
+use super::{Loader, Workspace, archive, batch, contest, folder, outputs};
 use crate::model::text::{suggestion, visible_line};
 use crate::model::{Expectation, OrUsage, Problem, Solution, Trust};
 use crate::sys::files::RealPath;
@@ -126,6 +126,9 @@ impl Loader {
                 Err(names) => known.extend(names),
             }
         }
+        if let Some(target) = self.outputs(path)? {
+            return Ok(vec![Ok(target)]);
+        }
         if path.is_dir() {
             return self.folder(path);
         }
@@ -153,6 +156,24 @@ impl Loader {
             visible_line(word),
             advice.as_deref().unwrap_or("; `judge list` shows the problems")
         )
+    }
+
+    /// A folder or a zip that is handed in to an output-only task.
+    fn outputs(&self, path: &Path) -> Result<Option<Target>> {
+        let is_zip = contest::is_archive(path);
+        if !(is_zip || path.is_dir()) || is_package(path) {
+            return Ok(None);
+        }
+        let around = || contest::around(path).map(|package| self.package(&package)).transpose();
+        let problem = self.tests_package()?.map_or_else(around, |problem| Ok(Some(problem)))?;
+        let Some(problem) = problem.filter(|it| it.rules.takes_outputs) else { return Ok(None) };
+        let folder = if is_zip { archive::unpack(path, &self.cache)? } else { path.into() };
+        if !outputs::are_at(&problem, &folder) {
+            return Ok(None);
+        }
+        let solution =
+            Solution { name: path.display().to_string(), ..solution(&problem, &folder)? };
+        Ok(Some(Target::new(problem, vec![solution], TargetKind::Solutions)))
     }
 
     /// `a` for `a.cpp` in the working folder, or for `src/bin/a.rs` in a Cargo project.

@@ -57,6 +57,9 @@ pub struct CaseRules {
     pub validator_arguments: ValidatorArguments,
     #[serde(skip)]
     pub answer_validator_arguments: ValidatorArguments,
+    /// For a validator that is not run just once: the arguments of each run, by its path.
+    #[serde(skip)]
+    pub validator_runs: BTreeMap<PathBuf, Vec<Vec<String>>>,
     pub worth: Worth,
 }
 
@@ -64,6 +67,14 @@ pub struct CaseRules {
 pub type ValidatorArguments = BTreeMap<Option<String>, Vec<String>>;
 
 impl CaseRules {
+    /// As an argument of a validator, a file that holds the input.
+    pub const INPUT_FILE: &str = "case.in";
+
+    pub fn runs_of(&self, validator: &Path) -> Vec<Vec<String>> {
+        let listed = self.validator_runs.get(validator).cloned();
+        listed.unwrap_or_else(|| vec![self.arguments_for(validator)])
+    }
+
     pub fn uses(&self, checker: &Path) -> bool {
         self.only_checker.as_ref().is_none_or(|only| checker.ends_with(only))
     }

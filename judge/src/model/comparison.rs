@@ -46,6 +46,8 @@ pub enum Spacing {
     Lines,
     /// Forgives blanks at both ends of a line, and blank lines at both ends of the text.
     Trimmed,
+    /// Each line has the same tokens, as under CMS's white-diff. Forgives blank lines at the end.
+    Words,
     /// Any run of white space is as good as any other.
     Tokens,
 }
@@ -95,6 +97,7 @@ impl fmt::Display for Comparison {
             Spacing::Exact => Some("exact"),
             Spacing::Lines => Some("lines"),
             Spacing::Trimmed => Some("trimmed"),
+            Spacing::Words => Some("white-diff"),
             Spacing::Tokens => (*self == Self::TOKENS).then_some("tokens"),
         };
         let float = self.tolerance.map(|Tolerance { absolute, relative }| {
@@ -117,6 +120,7 @@ impl FromStr for Comparison {
         Ok(match (name, name.strip_prefix("float:").map(str::parse::<f64>)) {
             ("lines", _) => Self::LINES,
             ("trimmed", _) => Self::TRIMMED,
+            ("white-diff", _) => Self { spacing: Spacing::Words, ..Self::LINES },
             ("tokens", _) => Self::TOKENS,
             ("caseless", _) => Self { caseless: true, ..Self::TOKENS },
             ("unordered", _) => Self { order: Order::Outer, ..Self::TOKENS },

@@ -52,6 +52,17 @@ pub enum Stop {
 }
 
 impl Execution {
+    /// What stands for the run when outputs are handed in.
+    pub const INSTANT: Self = Self {
+        ending: Ending::Exited(0),
+        cpu: Duration::ZERO,
+        wall: Duration::ZERO,
+        memory: 0,
+        stack: None,
+        stderr: String::new(),
+        raw_stderr: None,
+    };
+
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }

@@ -67,11 +67,14 @@ pub struct Generation {
     pub input_files: Vec<String>,
     /// The file in which it may write the answer.
     pub answer_file: Option<String>,
+    /// What is put before and after the input.
+    pub frame: [String; 2],
 }
 
 impl Generation {
     /// One that prints the input.
     pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
-        Self { generator, attempts: vec![arguments], input_files: Vec::new(), answer_file: None }
+        let (input_files, answer_file, frame) = Default::default();
+        Self { generator, attempts: vec![arguments], input_files, answer_file, frame }
     }
 }

@@ -14,6 +14,9 @@ pub struct Label {
     pub rules: Vec<Rule>,
     /// Meeting either `overall` or the rules is enough.
     pub either: bool,
+    /// The rules are about the cases that decide each group's score, so the others need not run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_score: bool,
 }
 
 /// A demand on some cases. An empty list of verdicts demands nothing.

@@ -30,6 +30,9 @@ impl Limits {
     /// For checkers, interactors, validators and generators.
     pub const JURY: Self = Self::new(Duration::from_secs(10), 2048 * MIB);
 
+    /// For a program that prints the outputs of an output-only task, which has no limit of its own.
+    pub const OUTPUT_ONLY: Duration = Duration::from_secs(60);
+
     /// A run may go this far past a limit, so that the report can say by how much it missed.
     const OVERRUN: f64 = 1.2;
 

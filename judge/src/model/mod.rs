@@ -47,7 +47,7 @@ pub use limits::{Limits, MIB, SafetyMargin, parse_size, parse_time};
 pub use mutant::{MutantSearch, Survivor};
 pub use problem::{Omission, Problem, Timing};
 pub use program::{Program, Trust, with_constants};
-pub use rules::{Driver, JuryProgram, Protocol, Rules, SourceRules};
+pub use rules::{Communication, Driver, JuryProgram, Protocol, Rules, SecondRun, SourceRules};
 pub use scoring::{
     Claim, Grader, Grading, Group, Member, ScoreMode, VerdictMode, Worth, exceeds, is_within,
 };

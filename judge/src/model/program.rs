@@ -38,6 +38,9 @@ pub struct Program {
     pub entry: Option<String>,
     /// Set when the source is a class, which needs a driver.
     pub signature: Option<Signature>,
+    /// Set if `path` is no program but its outputs: the file for each case that has one.
+    #[serde(skip)]
+    pub outputs: Option<Arc<BTreeMap<String, PathBuf>>>,
     /// Why it must not be built. This is its compile error.
     pub refusal: Option<Box<str>>,
 }
@@ -82,6 +85,7 @@ impl Program {
             include,
             overlay,
             module: None,
+            outputs: None,
             links,
             constants,
             entry,

@@ -20,6 +20,15 @@ pub struct Rules {
     pub jury_limits: Limits,
     /// How often a checker or an interactor may have the solution run on one case.
     pub passes: usize,
+    /// Set if every case takes two passes, whatever the jury asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second_run: Option<SecondRun>,
+    /// For an interactor of CMS's protocol, which calls it a manager.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub communication: Option<Communication>,
+    /// A solution may be the outputs themselves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub takes_outputs: bool,
     /// The files that stand in for stdin and stdout.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -38,6 +47,9 @@ impl Default for Rules {
             interactor: None,
             jury_limits: Limits::JURY,
             passes: 1,
+            second_run: None,
+            communication: None,
+            takes_outputs: false,
             input_file: None,
             output_file: None,
             signature: None,
@@ -59,8 +71,40 @@ impl Rules {
         others.map(|other| &other.program).chain(graders).collect()
     }
 
+    /// Whether an interactor's acceptance stands in for an answer. A manager that has a checker
+    /// only prints what that is to compare.
+    pub fn interactor_decides(&self) -> bool {
+        let decides = |it: &JuryProgram| it.protocol != Protocol::Cms || self.checkers.is_empty();
+        self.interactor.as_ref().is_some_and(decides)
+    }
+
     pub fn is_scored(&self) -> bool {
         self.grading.as_ref().is_some_and(|grading| grading.scored)
+    }
+}
+
+/// What the second run of a solution gets from the first.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub enum SecondRun {
+    /// Its input is what the checker printed on accepting the first output.
+    AfterChecker,
+    /// Its input is what the interactor wrote down. It may talk to the interactor again.
+    AfterInteractor { is_interactive: bool },
+    /// Nothing but a file. The arguments of each run are its number, from 0, and that file.
+    ThroughFile,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Communication {
+    /// How many copies of the solution run at once.
+    pub processes: usize,
+    /// Whether they get the FIFOs as arguments, and not as their stdin and stdout.
+    pub takes_fifos: bool,
+}
+
+impl Default for Communication {
+    fn default() -> Self {
+        Self { processes: 1, takes_fifos: false }
     }
 }
 
@@ -81,6 +125,8 @@ pub enum Protocol {
     Kattis,
     /// A checker gets the input and the output, and rejects with any code but 0.
     Cph,
+    /// A checker gets the input, the answer and the output, and prints a score from 0 to 1.
+    Cms,
     /// A heuristic contest's own `vis` or `tester`, which prints `Score = N`.
     #[serde(skip_deserializing)]
     AtCoder,

@@ -65,7 +65,7 @@ impl Expectation {
 
     /// Whether it asks about cases that cannot change the solution's verdict or score.
     pub fn needs_every_case(&self) -> bool {
-        matches!(self, Self::Label(label) if !label.either)
+        matches!(self, Self::Label(label) if !label.either && !label.by_score)
     }
 
     /// Whether the solution's time on `case` bounds the time limit in this way.

@@ -121,12 +121,12 @@ impl Pipeline<'_> {
 
     /// What gives the answers for generated inputs. `named` is from `--brute`.
     pub fn reference(&self, task: &Task, named: Option<&Path>) -> Result<Option<Task>> {
-        let solution = match (&task.problem.rules.interactor, named) {
-            (Some(_), Some(_)) => {
+        let solution = match (task.problem.rules.interactor_decides(), named) {
+            (true, Some(_)) => {
                 return Err(usage!("an interactor judges by itself; leave --brute out"));
             }
-            (Some(_), None) => None,
-            (None, _) => load::reference(&task.problem, &task.solution, named)?,
+            (true, None) => None,
+            (false, _) => load::reference(&task.problem, &task.solution, named)?,
         };
         let setup = Setup { mode: Mode::ByAnswer, ..task.setup.clone() };
         Ok(solution.map(|solution| Task::new(&task.problem, &solution, setup)))

@@ -126,7 +126,7 @@ impl Stress<'_> {
         let needs_reference = trial.result.verdict.is_wrong_output()
             && self.reference.is_none()
             && trial.answer.is_some()
-            && self.task.problem.rules.interactor.is_none();
+            && !self.task.problem.rules.interactor_decides();
         note += &match (validated_by.join(" and "), id) {
             (names, Some(_)) if names.is_empty() => "; as generated, and not validated".into(),
             (names, None) if names.is_empty() => {

@@ -13,7 +13,8 @@ use crate::engine::{Engine, Executable, Session, in_order};
 use crate::load;
 use crate::model::text::{excerpt, size, visible};
 use crate::model::{
-    Case, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, Validator, usage,
+    Case, CaseRules, Data, Ending, InputSources, InvalidInput, MIB, OrUsage, Problem, Validator,
+    usage,
 };
 use crate::spec::Spec;
 use crate::sys::Cancel;
@@ -21,7 +22,7 @@ use crate::sys::Cancel;
 /// What messages call a spec that has no file.
 pub const INFERRED: &str = "the inferred spec";
 /// In a validator's folder, where it needs a text besides stdin.
-const CASE_FILE: &str = "case.in";
+const CASE_FILE: &str = CaseRules::INPUT_FILE;
 const MAX_SPEC: u64 = 64 * 1024;
 /// The longest input that is held in memory, to be checked against a spec or shrunk.
 pub const MAX_INPUT: u64 = 256 * MIB;
@@ -112,7 +113,8 @@ impl<'a> Validators<'a> {
         let mut seen = HashSet::new();
         let cases = Vec::from_iter(cases.iter().filter(|Case { input, answer, rules, .. }| {
             let answer = self.reads_answers.then_some((answer, &rules.answer_validator_arguments));
-            seen.insert((input, answer, &rules.validator_arguments, &rules.arguments, &rules.files))
+            let arguments = (&rules.validator_arguments, &rules.validator_runs, &rules.arguments);
+            seen.insert((input, answer, arguments, &rules.files))
         }));
         let worker = || {
             let (mut validation, cases) = (self.start(), &cases);
@@ -189,17 +191,24 @@ impl Validation<'_> {
             programs.iter().zip(&mut self.sessions).enumerate()
         {
             let path = &validator.program.path;
-            let (arguments, file) = match reads_answers {
+            let (runs, file) = match reads_answers {
                 // VIVA does not read stdin.
-                _ if validator.is_grammar() => (Vec::new(), Some((CASE_FILE, &read.input))),
+                _ if validator.is_grammar() => (vec![Vec::new()], Some((CASE_FILE, &read.input))),
                 true => {
                     let own = case.rules.answer_arguments_for(path);
-                    ([&[CASE_FILE.into()], own].concat(), Some((CASE_FILE, &case.input)))
+                    (vec![[&[CASE_FILE.into()], own].concat()], Some((CASE_FILE, &case.input)))
                 }
-                false => (case.rules.arguments_for(path), None),
+                false => {
+                    let runs = case.rules.runs_of(path);
+                    let is_named = runs.iter().flatten().any(|it| it == CASE_FILE);
+                    (runs, is_named.then_some((CASE_FILE, &case.input)))
+                }
             };
-            let (run, printed) = session.run_beside(&arguments, Some(read), file)?;
-            if run.ending != Ending::Exited(validator.valid_exit_code) {
+            for arguments in runs {
+                let (run, printed) = session.run_beside(&arguments, Some(read), file)?;
+                if run.ending == Ending::Exited(validator.valid_exit_code) {
+                    continue;
+                }
                 let printed = visible(printed.head(4096)?);
                 let said = if run.stderr.trim().is_empty() { &printed } else { &run.stderr };
                 let (validator, said) =

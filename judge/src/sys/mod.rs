@@ -39,8 +39,9 @@ pub mod terminal;
 #[allow(unused_imports)]
 pub use attached::run_attached;
 pub use cancel::Cancel;
-pub use os::{FULL_ISOLATION, TICK, background, isolation_gaps, limit_gaps, pipes, start};
+pub use os::{FULL_ISOLATION, TICK, background, fifo, isolation_gaps, limit_gaps, pipes, start};
 pub use plan::Plan;
 pub use runner::Runner;
 pub use sample::Activity;
 pub use sandbox::{Isolation, Sandbox};
+pub use scratch::Scratch;

@@ -364,7 +364,7 @@ fn broken_settings_name_the_file_and_the_key() {
         ("problem.yaml", "limits: [1]", "`limits` should hold"),
         ("problem.yaml", "a: [", "p/problem.yaml: "),
         ("problem.yaml", "problem_format_version: 2031-01", "should be one of legacy"),
-        ("problem.yaml", "type: submit-answer", "not supported"),
+        ("problem.yaml", "type: submit-answer interactive", "cannot be interactive"),
         ("problem.yaml", "validation: custom", "needs an output validator"),
         ("problem.yaml", "validator_flags: float_tolerance", "needs a number"),
         ("problem.yaml", "validator_flags: fuzzy", "no flag `fuzzy`"),

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::icpc::{DOUBLE, by_file, except, zip};
 use crate::kit::{Dir, Run, c_main, needs};
+use crate::olympiad::{FUNCTION, GRADER, HEADER};
 
 const CHECKER: &str = r#"<checker><source path="files/check.sh"/></checker>"#;
 
@@ -159,7 +160,7 @@ fn broken_package_says_what_is_wrong() {
         ("gen 2", "other 2", "no generator `other`"),
         ("4000", "soon", "problem.xml:3: `soon` is not a number"),
         ("tests/%02d<", "../%02d<", "not a path inside the package"),
-        ("<judging ", "<judging run-count='2' ", "run-twice problems are not supported"),
+        ("<judging ", "<judging run-count='3' ", "`run-count` should be 1 or 2"),
         ("</problem>", "", "p/problem.xml: "),
     ];
     for (old, new, message) in table {
@@ -181,4 +182,43 @@ fn checker_is_told_the_testset_and_the_group_unless_its_testlib_is_too_old() {
     mine(&dir, DOUBLE).gets("WA").prints("got [--testset tests --group easy]");
     dir.file("p/files/testlib.h", "#define VERSION \"0.9.12\"\n");
     mine(&dir, DOUBLE).gets("WA").prints("got []");
+}
+
+#[test]
+fn grader_is_built_with_the_solutions_of_its_types() {
+    let dir = package("", TESTS, CHECKER, &[]);
+    let resource = |name: &str| {
+        let assets = r#"<assets><asset name="solution"/></assets>"#;
+        format!(r#"<file for-types="c.*" path="files/{name}">{assets}</file>"#)
+    };
+    let files = format!("<files><resources>{}{}</resources>", resource("g.c"), resource("twice.h"));
+    dir.file("p/problem.xml", dir.read("p/problem.xml").replace("<files>", &files))
+        .file("p/files/g.c", GRADER)
+        .file("p/files/twice.h", HEADER);
+    dir.file("my.c", FUNCTION).judge("my.c -d p --json").gets("AC");
+}
+
+#[test]
+fn second_run_gets_its_input_from_the_checker_or_the_interactor() {
+    // Each run must add one, and the jury multiplies by ten in between.
+    let first_run = "read n < $1; [ $n -lt 10 ]";
+    let checker = format!("read m < $2; {first_run} && exec echo ${{m}}0; [ $m = $(cat $3) ]");
+    let interactor = format!("cat $1; read m; {first_run} && m=${{m}}0; echo $m > $2");
+    let element = |runs: &str| {
+        format!(r#"{CHECKER}<interactor><source path="files/i.sh"/>{runs}</interactor>"#)
+    };
+    let both = element("<runs><run>1</run><run>2</run></runs>");
+    for assets in [CHECKER.into(), element(""), both] {
+        let dir = package("run-count='2'", TESTS, &assets, &[]);
+        dir.file("p/solutions/0.sh", "read n; echo $((n + 1))").file("p/files/i.sh", &interactor);
+        if assets == CHECKER {
+            dir.file("p/files/check.sh", &checker);
+        }
+        let second =
+            |then: &str| format!("read n; [ $n = 30 ] && {{ {then}; }} || echo $((n + 1))");
+        mine(&dir, &second("echo 31")).gets("AC");
+        let run = mine(&dir, &second("echo 32")).gets("WA").prints("pass 2: ");
+        assert_eq!(run.cases("verdict"), ["AC", "WA", "AC"]);
+        dir.file("my.sh", second("sleep 20")).judge("my.sh -d p --json -t 0.2").gets("TLE");
+    }
 }

@@ -121,3 +121,15 @@ fn modern_score_files_are_held_to_the_rules() {
         .file("p/output_validator/v.sh", "touch $3score.txt; exit 42");
     mine(&dir, DOUBLE).gets("AC");
 }
+
+#[test]
+fn submit_answer_problem_takes_files_and_leaves_the_samples_out() {
+    let cases = [("sample/1", 9), ("secret/1", 1), ("secret/far", 2)];
+    let dir = package(&format!("{MODERN}type: scoring submit-answer"), &cases);
+    dir.file("p/submissions/accepted/files/1.ans", "2")
+        .file("p/submissions/accepted/files/far.ans", "4")
+        .file("p/submissions/accepted/program.sh", DOUBLE)
+        .file("p/submissions/wrong_answer/half/far.out", "4");
+    let expected = json!({"files": 100.0, "program.sh": 100.0, "half": 50.0});
+    assert_eq!(by_file(&dir.judge("verify p --json").exits(0), "score"), expected);
+}

@@ -1,8 +1,11 @@
 //! The formats of contest packages. Each is a module, and a row of [`FORMATS`].
 
+mod cms;
 mod duplicates;
 mod icpc;
+mod olympiad;
 mod polygon;
+mod tps;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,9 +24,11 @@ struct Format {
 }
 
 /// The first that recognises a package reads it.
-const FORMATS: [Format; 2] = [
+const FORMATS: [Format; 4] = [
     Format { recognises: polygon::recognises, read: polygon::read },
     Format { recognises: icpc::recognises, read: icpc::read },
+    Format { recognises: cms::recognises, read: cms::read },
+    Format { recognises: tps::recognises, read: tps::read },
 ];
 
 fn format_of(folder: &Path) -> Option<&'static Format> {

@@ -49,6 +49,11 @@ impl PackagePrograms {
         Ok(Self { languages, constants: BTreeMap::new(), guesses_python2: false, links, readable })
     }
 
+    /// Keeps builds from a further folder of data.
+    pub fn hide(&mut self, data: &Path) {
+        self.readable.retain(|path| path != data);
+    }
+
     /// Checks the links of files that the package names one by one.
     pub fn admit(&mut self, package: &Package, paths: &[PathBuf]) -> Result<()> {
         let above = paths.iter().flat_map(|path| {

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::maker::{TIME, TextMaker, with_sources};
 use crate::cache::Key;
+use crate::check::Content;
 use crate::engine::{Executable, JuryError};
 use crate::model::text::excerpt;
 use crate::model::{Case, Data, Ending, Generation, Program};
@@ -32,8 +33,8 @@ impl TextMaker<'_> {
         let mut runs = BTreeMap::<_, Vec<Product<'_>>>::new();
         for case in &mut *cases {
             let Some((name, generation)) = generation(case) else { continue };
-            let Generation { generator, attempts, input_files, .. } = generation;
-            let command = (attempts, input_files, &self.missing[name].input_sha256);
+            let Generation { generator, attempts, input_files, frame, .. } = generation;
+            let command = (attempts, input_files, frame, &self.missing[name].input_sha256);
             let key = generators[&*generator.path].0.clone().with(serde_json::to_vec(&command)?);
             let (input, answer) = (self.store.path(&key), self.store.path(&key.with("answer")));
             case.input = Data::File(input.clone());
@@ -100,10 +101,18 @@ impl TextMaker<'_> {
                 let Some(text) = first_of(&generation.input_files)?.or(printed) else {
                     return broken(&format!("printed nothing, and wrote no file for test {case}"));
                 };
+                let text = framed(text, &generation.frame)?;
                 self.keep(case, &text, self.missing[*case].input_sha256.as_deref(), input)?;
             }
             break;
         }
         Ok(())
     }
+}
+
+fn framed(text: Content, [before, after]: &[String; 2]) -> Result<Content> {
+    if before.is_empty() && after.is_empty() {
+        return Ok(text);
+    }
+    Ok(Content::Bytes([before.as_bytes(), &text.head(u64::MAX)?, after.as_bytes()].concat().into()))
 }

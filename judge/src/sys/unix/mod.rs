@@ -13,6 +13,7 @@
 
 pub mod background;
 pub mod child;
+pub mod fifo;
 pub mod files;
 mod helper;
 mod inherited;

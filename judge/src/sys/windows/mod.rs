@@ -7,6 +7,7 @@
 mod accounting;
 pub mod background;
 mod call;
+pub mod fifo;
 pub mod files;
 mod job;
 mod listing;

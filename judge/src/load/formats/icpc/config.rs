@@ -60,7 +60,12 @@ impl Config {
         ]
         .concat();
         let is = |kind: &str| kinds.iter().any(|word| word == kind);
-        ensure!(!is("submit-answer"), "{}: submit-answer problems are not supported", yaml.place);
+        problem.rules.takes_outputs = is("submit-answer");
+        ensure!(
+            !(is("submit-answer") && (is("interactive") || is("multi-pass"))),
+            "{}: a submit-answer problem cannot be interactive or multi-pass",
+            yaml.place
+        );
         let grading = yaml.map(if yaml.has("scoring") { "scoring" } else { "grading" })?;
         let config = Self {
             legacy,
@@ -118,6 +123,7 @@ impl Config {
                 problem.limits.time = time;
                 problem.headroom = (!self.legacy).then_some(multiplier);
             }
+            None if problem.rules.takes_outputs => problem.limits.time = Limits::OUTPUT_ONLY,
             None => problem.timing = Some(Timing { multiplier, resolution, cases: None }),
         }
         Ok(())

@@ -87,6 +87,8 @@ impl Reader<'_> {
                 self.jury_tests(&path, file, &settings)?;
             } else if name.is_empty() && !matches!(&*file, "sample" | "secret") {
                 self.note_stray(&path, &file);
+            } else if name.is_empty() && file == "sample" && self.problem.rules.takes_outputs {
+                // Nobody hands in the outputs of the samples.
             } else if (is_folder || is_case_part) && !is_valid_name(&file) {
                 self.leave_out(&path, "left out for a name that the format forbids");
             } else if is_folder {

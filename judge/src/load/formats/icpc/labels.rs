@@ -74,7 +74,7 @@ fn legacy_folder(folder: &str) -> Option<Expectation> {
         TimeLimit => Rule { bound: Some(Bound::Upper), ..rule("AC WA TLE", "TLE") },
         _ => Rule { required: overall.clone(), ..Rule::default() },
     };
-    Some(Expectation::Label(Label { overall, rules: vec![rule], either: true }))
+    Some(Expectation::Label(Label { overall, rules: vec![rule], either: true, ..Label::default() }))
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: A, B` and `@EXPECTED_SCORE@: N`.
@@ -94,7 +94,7 @@ fn tagged(texts: &[String]) -> Option<Expectation> {
         ([], []) => None,
         ([Accepted], []) => Some(Expectation::ACCEPTED),
         ([TimeLimit], []) => legacy_folder("time_limit_exceeded"),
-        _ => Some(Expectation::Label(Label { overall, rules, either: false })),
+        _ => Some(Expectation::Label(Label { overall, rules, ..Label::default() })),
     }
 }
 

@@ -8,7 +8,7 @@ mod jury_tests;
 mod labels;
 mod pattern;
 mod submissions;
-mod yaml;
+pub(super) mod yaml;
 
 use std::path::{Path, PathBuf};
 

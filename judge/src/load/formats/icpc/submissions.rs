@@ -8,10 +8,11 @@ use super::config::Config;
 use super::labels::Labels;
 use super::yaml::Yaml;
 use crate::build::ENTRY_STEMS;
-use crate::load::files::stem;
+use crate::load::files::{entries_where, stem};
 use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
-use crate::load::visible_entries;
+use crate::load::program::solution;
+use crate::load::{outputs, visible_entries};
 use crate::model::{Driver, Expectation, Language, Problem, Solution};
 use crate::sys::programs;
 
@@ -81,6 +82,11 @@ pub fn read(
     for entry in PackagePrograms::among(&root)? {
         paths.extend(if entry.is_dir() { PackagePrograms::among(&entry)? } else { vec![entry] });
     }
+    for folder in visible_entries(&root)? {
+        let handed_in =
+            entries_where(&folder, |path| path.is_dir() && outputs::are_at(problem, path))?;
+        paths.extend(Vec::from_iter(handed_in.into_iter().filter(|path| !paths.contains(path))));
+    }
     let names: Vec<String> = paths
         .iter()
         .map(|path| crate::model::text::slashed(path.strip_prefix(&root).unwrap_or(path)))
@@ -98,6 +104,7 @@ pub fn read(
     }
     for (path, name) in paths.iter().zip(&names) {
         let program = match labels.setting(name, "language")? {
+            None if outputs::are_at(problem, path) => Ok(solution(problem, path)?.program),
             None => programs.source(path),
             Some(code) => (named(programs, &code)
                 .map(|language| programs.in_language(path, language)))

@@ -54,6 +54,10 @@ impl Yaml {
         self.entries.contains_key(key)
     }
 
+    pub fn value(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key)
+    }
+
     pub fn is_map(&self, key: &str) -> bool {
         self.entries.get(key).is_some_and(Value::is_object)
     }

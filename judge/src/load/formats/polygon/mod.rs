@@ -9,16 +9,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use roxmltree::Document;
 
-use crate::load::Settings;
 use crate::load::files::stem;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package, read_text};
+use crate::load::{Settings, graders};
 use crate::model::Verdict::{
     self, Accepted, MemoryLimit, PartlyCorrect, PresentationError, TimeLimit, WrongAnswer,
 };
 use crate::model::{
     Bound, Comparison, Expectation, JuryProgram, Label, Language, Problem, Program, Protocol, Rule,
-    SafetyMargin, Solution, Validator,
+    SafetyMargin, SecondRun, Solution, Validator,
 };
 use xml::{Element, FILE};
 
@@ -48,9 +48,6 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     problem.safety_margin = Some(SafetyMargin { factor: 2.0, binding: false });
 
     let judging = top.required("judging")?;
-    if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        return Err(judging.error("run-twice problems are not supported"));
-    }
     let file = |key, stream| {
         let name = judging.attribute(key).filter(|name| *name != stream);
         name.map(Problem::stream_file_name)
@@ -59,15 +56,10 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     };
     (problem.rules.input_file, problem.rules.output_file) =
         (file("input-file", "stdin")?, file("output-file", "stdout")?);
-    if let Some(asset) = top
-        .all("files/resources/file/assets/asset")
-        .into_iter()
-        .find(|asset| asset.attribute("name") == Some("solution"))
-    {
-        return Err(asset.error("graders that are built into solutions are not supported"));
-    }
 
     add_jury(top, &mut sources, problem)?;
+    add_second_run(top, judging, problem)?;
+    add_graders(top, &mut sources, problem)?;
     let main = add_solutions(top, &mut sources, problem)?;
     let mut generators = testset::Generators::new();
     for executable in top.all("files/executables/executable") {
@@ -134,6 +126,63 @@ fn add_jury(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) 
                 format!("the {role}'s own tests"),
                 "tests of the jury's programs are not run",
             );
+        }
+    }
+    Ok(())
+}
+
+/// Older packages say it with a tag.
+fn add_second_run(top: Element<'_>, judging: Element<'_>, problem: &mut Problem) -> Result<()> {
+    let is_tagged = top.all("tags/tag").iter().any(|it| it.attribute("value") == Some("run-twice"));
+    let is_interactive = match judging.attribute("run-count") {
+        None if is_tagged => true,
+        None | Some("1") => return Ok(()),
+        Some("2") => top.all("assets/interactor/runs/run").iter().any(|run| run.text() == "2"),
+        Some(_) => return Err(judging.error("`run-count` should be 1 or 2")),
+    };
+    let runs = top.all("assets/interactor/runs/run");
+    if let Some(run) = runs.first().filter(|_| runs.iter().all(|run| run.text() != "1")) {
+        return Err(run.error("an interactor that is not in the first run is not supported"));
+    }
+    let rules = &mut problem.rules;
+    rules.passes = 2;
+    rules.second_run = Some(match rules.interactor {
+        Some(_) => SecondRun::AfterInteractor { is_interactive },
+        None => SecondRun::AfterChecker,
+    });
+    Ok(())
+}
+
+/// The resources that are built with each solution of some types, such as `cpp.*`.
+fn add_graders(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) -> Result<()> {
+    for file in top.all("files/resources/file") {
+        if !file.all("assets/asset").iter().any(|it| it.attribute("name") == Some("solution")) {
+            continue;
+        }
+        let path = file.file(file.attribute("path").unwrap_or_default())?;
+        if !path.is_file() {
+            return Err(file.error(&format!("{} is missing", path.display())));
+        }
+        sources.programs.admit(sources.package, std::slice::from_ref(&path))?;
+        let types = file.attribute("for-types").unwrap_or("*").split([';', ',']);
+        let families = Vec::from_iter(types.filter_map(|it| it.trim().split('.').next()));
+        for language in &problem.languages.all {
+            let family = if language.is_python() { "python" } else { &language.id };
+            // As in `java*`, `java8` and `pas`.
+            let fits = |it: &&str| {
+                let it = it.trim_end_matches(|c: char| c == '*' || c.is_ascii_digit());
+                it.is_empty() || it == family || (it, family) == ("pas", "pascal")
+            };
+            if !families.iter().any(fits) {
+                continue;
+            }
+            let driver = problem.rules.sources.drivers.entry(language.id.clone()).or_default();
+            let is_first = driver.entry.is_none() || graders::has_main(&path, language);
+            if language.extension_of(&path).is_some() && is_first {
+                driver.entry = path.file_name().map(|name| name.to_string_lossy().into_owned());
+                (driver.has_entry, driver.solution_name) = (true, Some("solution".into()));
+            }
+            driver.files.push(path.clone());
         }
     }
     Ok(())

@@ -1,11 +1,12 @@
 //! Reads `problem.xml` with errors that name the line.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use roxmltree::Node;
 
+use crate::load::package::inside;
 use crate::model::text::clip;
 
 pub const FILE: &str = "problem.xml";
@@ -68,17 +69,7 @@ impl<'a> Element<'a> {
 
     /// The file of the package that `text`, which stands in this element, names.
     pub fn file(self, text: &str) -> Result<PathBuf> {
-        let path = PathBuf::from(text.replace('\\', "/"));
-        match !text.is_empty()
-            && path
-                .components()
-                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
-            true => Ok(self.root.join(path)),
-            false => {
-                Err(self.error(&format!("`{}` is not a path inside the package", clip(text, 80))))
-            }
-        }
+        inside(self.root, text).map_err(|error| self.error(&error.to_string()))
     }
 
     pub fn error(self, what: &str) -> anyhow::Error {

@@ -1,0 +1,113 @@
+//! A task's cases: those in `input/` and `output/`, and how to make the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::plan::{Command, Plan, Source};
+use crate::load::formats::olympiad;
+use crate::load::package::programs::PackagePrograms;
+use crate::load::package::{Package, inside};
+use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Program, Validator};
+
+/// `main` makes the answers that are missing.
+pub fn add(
+    package: &Package,
+    plan: &Plan,
+    main: Option<&Path>,
+    programs: &mut PackagePrograms,
+    problem: &mut Problem,
+) -> Result<()> {
+    let root = &package.root;
+    let validators = plan.cases.iter().filter_map(|case| Some(&case.validator.as_ref()?.program));
+    let validators = BTreeSet::from_iter(validators.cloned());
+    programs.admit(package, &Vec::from_iter(validators.iter().cloned()))?;
+    let files = working_files(root, plan);
+    programs.admit(package, &files)?;
+    let tool = |programs: &PackagePrograms, path: &Path| {
+        olympiad::tool(programs, path).map(|program| Program { overlay: files.clone(), ..program })
+    };
+    let in_working_folder = |argument: &String| {
+        let file = files.iter().find(|file| **file == root.join(argument));
+        file.and_then(|it| it.file_name()?.to_str()).unwrap_or(argument).to_owned()
+    };
+    for path in &validators {
+        match tool(programs, path) {
+            Ok(program) => {
+                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
+            }
+            Err(error) => problem.omit(package.relative(path), error.to_string()),
+        }
+    }
+    let main = main.and_then(|path| programs.source(path).ok()).map(Arc::new);
+
+    for (index, planned) in plan.cases.iter().enumerate() {
+        let [mut input, answer] =
+            ["input", "output"].map(|kind| root.join(format!("{kind}/{kind}{index}.txt")));
+        let mut missing = MissingTexts::default();
+        match &planned.source {
+            _ if input.is_file() => {}
+            Some(Source::Copy(path)) => {
+                ensure!(path.is_file(), "{} is to be a case, and is missing", path.display());
+                programs.admit(package, std::slice::from_ref(path))?;
+                input = programs.links.follow(path);
+            }
+            Some(Source::Generator(Command { program, arguments })) => {
+                programs.admit(package, std::slice::from_ref(program))?;
+                let generator = Arc::new(tool(programs, program)?);
+                missing.input = Some(Generation::new(
+                    generator,
+                    arguments.iter().map(in_working_folder).collect(),
+                ));
+            }
+            None => bail!("{} is missing, and there is no generator", input.display()),
+        }
+        let answer = match &main {
+            _ if answer.is_file() && missing.input.is_none() => Some(Data::File(answer)),
+            _ if problem.rules.interactor.is_some() => None,
+            Some(main) => {
+                missing.answer = Some(main.clone());
+                None
+            }
+            None if !problem.rules.checkers.is_empty() => Some(Data::Bytes([].into())),
+            None => bail!("{} is missing, and so is sol/solution.*", answer.display()),
+        };
+
+        let mut validator_runs =
+            BTreeMap::from_iter(validators.iter().map(|it| (it.clone(), vec![])));
+        if let Some(Command { program, arguments }) = planned.validator.clone() {
+            validator_runs.insert(program, vec![arguments]);
+        }
+        let rules = Arc::new(CaseRules { validator_runs, ..CaseRules::default() });
+        let name = name_of(index, plan);
+        if missing.input.is_some() || missing.answer.is_some() {
+            problem.missing.insert(name.clone(), missing);
+        }
+        problem.cases.push(Case { name, input: Data::File(input), answer, rules });
+    }
+    Ok(())
+}
+
+/// The files that generators and validators find in their working folder: the bounds that
+/// task-maker gives them, and those that a generator's arguments name.
+fn working_files(root: &Path, plan: &Plan) -> Vec<PathBuf> {
+    let arguments = plan.cases.iter().flat_map(|case| match &case.source {
+        Some(Source::Generator(command)) => &command.arguments[..],
+        _ => &[],
+    });
+    let bounds = ["gen/constraints.yaml", "gen/GEN"];
+    let bounds = bounds.into_iter().filter(|_| root.join(bounds[0]).is_file());
+    let named = arguments.map(String::as_str).chain(bounds).flat_map(|it| inside(root, it));
+    BTreeSet::from_iter(named.filter(|path| path.is_file())).into_iter().collect()
+}
+
+/// CMS's own name for it, after that of the smallest subtask that has it.
+fn name_of(index: usize, Plan { subtasks, .. }: &Plan) -> String {
+    let own = subtasks.iter().filter(|subtask| subtask.cases.contains(&index));
+    match own.min_by_key(|subtask| subtask.cases.len()).filter(|_| subtasks.len() > 1) {
+        Some(subtask) => format!("{}/{index:03}", subtask.name),
+        None => format!("{index:03}"),
+    }
+}
