@@ -44,6 +44,18 @@ struct StoredRun {
     credit: Option<f64>,
 }
 
+impl StoredRun {
+    /// Under the same limit, it seldom matters when a run would have been stopped.
+    fn answers_for(&self, [limit, stop]: [f64; 2]) -> bool {
+        let ([own_limit, own_stop], result) = (self.limits_ms, &self.result);
+        let has_shown_enough = match result.verdict {
+            Verdict::TimeLimit => own_stop >= stop,
+            _ => own_stop == stop || result.cpu_ms <= limit,
+        };
+        own_limit == limit && has_shown_enough
+    }
+}
+
 impl<'a> Reuse<'a> {
     /// Unless it `takes_earlier` commands' results, it only stores new ones.
     pub fn new(
@@ -79,19 +91,20 @@ impl<'a> Reuse<'a> {
         let key = own.key("results").with(rules.key("rules").name());
         let limits_ms = [limits.time_ms(), task.stopping_limits().time_ms()];
         let mut stored: BTreeMap<String, StoredRun> = self.find(&key);
-        stored.retain(|name, run| {
-            self.cases.get(name).is_none_or(|(_, key)| *key == run.case)
-                && (run.limits_ms == limits_ms || is_far_from(limits, &run.result))
+        let holds = |run: &StoredRun| {
+            self.cases.get(&run.result.name).is_some_and(|(_, key)| *key == run.case)
+                && (run.answers_for(limits_ms) || is_far_from(limits, &run.result))
                 && (self.takes_earlier || run.command == *THIS_COMMAND)
-        });
-        let known = stored.iter().map(|(name, run)| {
+        };
+        let known = stored.iter().filter(|(_, run)| holds(run)).map(|(name, run)| {
             (name.clone(), CaseResult { credit: run.credit, ..run.result.clone() })
         });
         let mut judgement = judge(Task { known: known.collect(), ..task.clone() })?;
 
         let (is_surprise, mut has_news) = (judgement.as_expected == Some(false), false);
         for result in judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
-            let ((files, case), earlier) = (&self.cases[&result.name], stored.get(&result.name));
+            let (files, case) = &self.cases[&result.name];
+            let earlier = stored.get(&result.name).filter(|run| holds(run));
             judgement.reused += usize::from(earlier.is_some_and(|it| it.command != *THIS_COMMAND));
             // A busy machine may be the cause of a missed label, and must not be so for ever.
             let is_doubtful = result.verdict == Verdict::JudgeError

@@ -94,7 +94,7 @@ fn validator_is_tried_on_damaged_inputs() {
     audited(&dir).prints("ok  validator");
     dir.file("p/input_validators/v.sh", "read n; [[ $n =~ ^[0-9]+$ ]] && exit 42");
     (audited(&dir).exits(0).prints("a word after the end, in sample/1"))
-        .prints("`99999999999999999999` as word 1 of line 1")
+        .prints("`999999999999999` as word 1 of line 1")
         .never_says("`-9999")
         .never_says("garbage");
 }

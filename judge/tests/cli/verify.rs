@@ -345,6 +345,11 @@ fn quick_run_stops_at_the_required_verdict_and_says_what_it_left() {
         .never_says("fastest too slow")
         .says("--quick did not check 2 solutions on 4 cases in all, nor the margin");
     dir.judge("verify p -t 0.2").exits(1).prints("but secret/3 got RE").never_says("--quick");
+    // A run that went on to the margin answers for a quick one, and not the other way round.
+    assert_eq!(reused(&dir, "-t 0.2 --quick")["largest.sh"], 2);
+    assert_eq!(reused(&dir, "-t 0.2")["largest.sh"], 3);
+    dir.judge("verify p -t 0.2 --quick --no-reuse");
+    assert_eq!(reused(&dir, "-t 0.2")["largest.sh"], 2);
 
     dir.file("p/submissions/time_limit_exceeded/last.sh", DOUBLE);
     dir.judge("verify p -t 0.2 --quick").exits(1).prints("expected some TLE");

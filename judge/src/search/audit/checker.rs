@@ -56,6 +56,9 @@ pub fn on_damaged_outputs(audit: &Auditor<'_>) -> Result<Conclusion> {
             );
         }
     }
+    if damages.is_empty() {
+        return Ok(plain(Skipped, "there is no small case whose answer could be damaged"));
+    }
     let trials = damages.iter().map(|(case, (_, text), _)| (*case, Data::Bytes(text[..].into())));
     let said = opinions(audit, &Vec::from_iter(trials))?;
     let (mut mistakes, mut doubts, mut seen) = (Vec::new(), Vec::new(), HashSet::new());

@@ -10,7 +10,8 @@ use crate::search::validate::read_text;
 
 /// Too large for 64 bits.
 pub const HUGE: &str = "99999999999999999999";
-const LONGEST: u64 = 1 << 20;
+/// Each text is tried some fifty times, so neither it nor its case's input may be longer.
+const LONGEST: u64 = 256 * 1024;
 
 /// What was done to a text, in words, and what became of it.
 pub type Damaged = (String, Vec<u8>);
@@ -26,7 +27,8 @@ pub fn chosen(
     for (case, data) in cases.iter().filter_map(|case| Some((case, part(case)?))) {
         sized.push((Content::open(data)?.size(), case, data));
     }
-    sized.retain(|(size, ..)| *size <= LONGEST);
+    let is_short = |data| Content::open(data).is_ok_and(|text| text.size() <= LONGEST);
+    sized.retain(|(size, case, _)| *size <= LONGEST && is_short(&case.input));
     sized.sort_by_key(|(size, ..)| *size);
     // One of each length comes first, or a rare long answer would be lost among the short ones.
     let by_size = Vec::from_iter(sized.chunk_by(|a, b| a.0 == b.0).map(|same| &same[0]));

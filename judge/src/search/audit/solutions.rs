@@ -16,6 +16,9 @@ use crate::search::{Search, Sizes, Stress};
 /// For each pair of solutions. `judge stress` goes on for longer.
 const BUDGET: Duration = Duration::from_secs(3);
 const RUNS: usize = 200;
+/// Slow programs get more time, because fewer inputs than this say nothing.
+const FEWEST_RUNS: usize = 20;
+const LONG_BUDGET: Duration = Duration::from_secs(30);
 const SIZE: u64 = 100;
 
 pub fn under_sanitizers(audit: &Auditor<'_>) -> Result<Conclusion> {
@@ -134,12 +137,15 @@ fn compare(audit: &Auditor<'_>, task: &Task, reference: &Task) -> Result<Judgeme
         rules: audit.problem.rules_for_other_cases(),
         shrink_budget: BUDGET,
     };
-    let search = Search {
-        seed: 1,
-        sizes: Sizes::Growing(SIZE),
-        runs: Some(RUNS),
-        budget: Some(BUDGET),
-        unaided: None,
+    let search = |runs, budget| {
+        let (sizes, runs, budget) = (Sizes::Growing(SIZE), Some(runs), Some(budget));
+        anyhow::Ok(
+            stress.search(&Search { seed: 1, sizes, runs, budget, unaided: None })?.judgement,
+        )
     };
-    Ok(stress.search(&search)?.judgement)
+    let result = search(RUNS, BUDGET)?;
+    match result.stress.as_ref().is_some_and(|it| it.found.is_none() && it.runs < FEWEST_RUNS) {
+        true => search(FEWEST_RUNS, LONG_BUDGET),
+        false => Ok(result),
+    }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::auditor::{Auditor, Conclusion, conclude, plain};
 use super::damage::{self, Damaged, HUGE};
+use crate::check::Content;
 use crate::model::AuditOutcome::{Skipped, Warning};
 use crate::model::text::count;
 use crate::model::{Case, Data, InputSources};
@@ -24,9 +25,9 @@ pub fn on_damaged_inputs(audit: &Auditor<'_>) -> Result<Conclusion> {
     let (validators, mut trials) =
         (Validators::build(&engine, audit.problem, &sources)?, Vec::new());
     let chosen = damage::chosen(&audit.setup.cases, |case| Some(&case.input), CASES)?;
-    let words = chosen.iter().flat_map(|(_, text)| text.split(|byte| !byte.is_ascii_digit()));
-    let has_long_numbers = words.map(<[u8]>::len).max() >= Some(HUGE.len());
-    let values = [&format!("-{HUGE}"), HUGE];
+    let large = too_large(&audit.setup.cases)?;
+    let negative = format!("-{}", large.unwrap_or(HUGE));
+    let values = Vec::from_iter([&*negative].into_iter().chain(large));
     let mut validation = validators.start();
     for (case, text) in &chosen {
         // Damage to an input that is refused anyway would show nothing.
@@ -35,7 +36,7 @@ pub fn on_damaged_inputs(audit: &Auditor<'_>) -> Result<Conclusion> {
                 vec![("an empty input".into(), Vec::new())],
                 damage::garbage(),
                 damage::cut_and_extended(text),
-                damage::with_numbers(text, &values[..if has_long_numbers { 1 } else { 2 }]),
+                damage::with_numbers(text, &values),
                 // Elsewhere the spacing is mended before any program sees it.
                 if case.rules.verbatim { badly_spaced(text) } else { Vec::new() },
             ];
@@ -71,6 +72,18 @@ pub fn on_damaged_inputs(audit: &Auditor<'_>) -> Result<Conclusion> {
     let all = format!("{} of damage", count(kinds.len(), "kind"));
     let summary = format!("it accepts inputs with {} of {all}", accepted.len());
     Ok(conclude(format!("it refuses inputs with each of {all}"), Warning, summary, accepted))
+}
+
+/// A number with more digits than any near the start of an input. If it can, it fits in 64 bits:
+/// a validator that knows no bound may still refuse what does not.
+fn too_large(cases: &[Case]) -> Result<Option<&'static str>> {
+    let mut longest = 0;
+    for case in cases {
+        let start = Content::open(&case.input)?.head(16 * 1024)?;
+        longest =
+            start.split(|byte| !byte.is_ascii_digit()).map(<[u8]>::len).fold(longest, usize::max);
+    }
+    Ok(["999999999999999", HUGE].into_iter().find(|number| number.len() > longest))
 }
 
 fn badly_spaced(text: &[u8]) -> Vec<Damaged> {
