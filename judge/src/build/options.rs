@@ -1,7 +1,7 @@
 //! The standard, the flags and the search paths that one program is built with.
 
-use std::env;
 use std::path::{self, Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -36,7 +36,11 @@ impl Options {
         let home = path::absolute(program.home())?;
         let own = language.flags.0.iter().map(|flag| anchored(flag, &home));
         let flags: Vec<String> = toolchain.optional_flags.iter().cloned().chain(own).collect();
-        let flags = adapt_flags(&language.id, toolchain.is_clang(), flags);
+        let mut flags = adapt_flags(&language.id, toolchain.is_clang(), flags);
+        // GCC then leaves out what is not called, which is most of testlib and half of the build.
+        if !toolchain.is_clang() && is_lone_testlib_program(program, language, &flags) {
+            flags.push("-fwhole-program".into());
+        }
 
         // rustc refuses a second `--edition`.
         let is_open = |standard: &String| {
@@ -104,6 +108,15 @@ impl Options {
             }
         })
     }
+}
+
+/// A flag that is no option may name another source, which would call into this one.
+fn is_lone_testlib_program(program: &Program, language: &Language, flags: &[String]) -> bool {
+    let includes = |text: Vec<u8>| memchr::memmem::find(&text, b"testlib.h").is_some();
+    language.id == "cpp"
+        && program.overlay.is_empty()
+        && !flags.iter().any(|flag| !flag.starts_with('-') && flag.contains('.'))
+        && fs::read(&program.path).is_ok_and(includes)
 }
 
 /// The compiler runs elsewhere, so what lies beside the source needs its path: `grader.cpp`, `-Ilib`.

@@ -298,7 +298,8 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
     #[command(after_help = "Examples:
   judge gen input.spec                       see what a spec describes
   judge gen false-coin --seed 7 --size 20    one input of a stress test again
-  judge gen sol.cpp --max --count 5 --save tests")]
+  judge gen sol.cpp --max --count 5 --save tests
+  judge gen --plan                           every input and answer that tests.plan lists")]
     Gen {
         /// A problem, a solution or a spec [default: the problem you stand in]
         target: Option<String>,
@@ -311,6 +312,9 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// How many inputs to save, each with the next seed
         #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=10_000), requires = "save")]
         count: u64,
+        /// Make the problem's whole test set, from its tests.plan or a package's generators
+        #[arg(long, conflicts_with_all = ["size", "max", "count", "generator", "validator", "statement", "seed"])]
+        plan: bool,
         /// Write gen-N.in in this folder instead of printing
         #[arg(long, value_name = "DIR")]
         save: Option<PathBuf>,

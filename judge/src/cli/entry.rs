@@ -197,7 +197,11 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
                 false => commands::score(&options, request, events),
             })
         }
-        Command::Gen { target, size, max, count, save, inputs } => {
+        Command::Gen { target, plan: true, save, .. } => {
+            request.targets.extend(target);
+            Box::new(move |request, events| commands::make_tests(save, request, events))
+        }
+        Command::Gen { target, size, max, count, save, inputs, .. } => {
             request.targets.extend(target);
             let options = GenOptions { size: Some(size), max, save, ..inputs.options() };
             Box::new(move |request, events| commands::generate(options, count, request, events))

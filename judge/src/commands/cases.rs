@@ -152,7 +152,7 @@ fn start(content: &Content) -> Result<Vec<u8>> {
     Ok(start)
 }
 
-fn hash(content: &Content) -> Result<Vec<u8>> {
+pub fn hash(content: &Content) -> Result<Vec<u8>> {
     let (mut text, mut hash) = (Tidy::new(content)?, Sha256::new());
     while let chunk @ [_, ..] = text.fill_buf()? {
         let length = chunk.len();

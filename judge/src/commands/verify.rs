@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Result;
 
 use super::audit::audit;
+use super::library::verify_library;
 use super::mutants::{MutantOptions, find_weak_tests};
 use crate::engine::{
     Engine, Mode, Programs, Setup, StopAfter, Task, in_order, note_margin, side_by_side,
@@ -13,7 +14,7 @@ use crate::engine::{
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::{count, time};
 use crate::model::{
-    AuditCheck, AuditOutcome, Event, Events, InputSources, InvalidInput, Margin, Problem,
+    AuditCheck, AuditOutcome, Event, Events, InputSources, InvalidInput, Margin, OrUsage, Problem,
     ProblemCheck, RunKind, SafetyMargin, Solution, usage,
 };
 use crate::pipeline::{
@@ -44,6 +45,9 @@ struct Checked {
 pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
     let (engine, is_quick) = (&pipeline.engine, request.stop_after == StopAfter::RequiredVerdict);
+    if let Some(library) = pipeline.loader.library(&request.targets).or_usage()? {
+        return verify_library(&pipeline, library, options.reuses);
+    }
     let (mut targets, mut planned) = (Vec::new(), Vec::new());
     for target in pipeline.loader.targets(&request.targets)? {
         let plan = |target| Ok((plan(&pipeline, &target)?, target));

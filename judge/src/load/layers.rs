@@ -31,8 +31,9 @@ impl<'a> Layers<'a> {
         ensure!(
             own.isolation.is_none()
                 && own.diagnose.or(own.debug).is_none()
-                && own.cache_limit.is_none(),
-            "{}: `isolation`, `diagnose`, `debug` and `cache_limit` hold for a whole run, and belong in judge.toml",
+                && own.cache_limit.is_none()
+                && own.library_checker.is_none(),
+            "{}: `isolation`, `diagnose`, `debug`, `cache_limit` and `library_checker` hold for a whole run, and belong in judge.toml",
             path.display()
         );
         Ok(Self { flags, own, shared: shared_settings(workspace)?, user })

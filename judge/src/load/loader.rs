@@ -10,6 +10,7 @@ use super::files::{has_settings, parent, shorten, stem, visible_entries};
 use super::folder::Beside;
 use super::layers::{Layers, shared_settings};
 use super::package::Package;
+use super::test_plan::TestPlan;
 use super::tools::Stored;
 use super::{Settings, Workspace, atcoder, contest, folder, formats, program, subtasks, tools};
 use crate::cache::{Cache, DEFAULT_LIMIT};
@@ -220,16 +221,21 @@ impl Loader {
         let mut solutions = named.chain(problem.solutions.iter().cloned());
         let signature = solutions.find_map(|solution| solution.program.signature);
         problem.rules.signature = signature.or(problem.rules.signature.take());
-        if !self.finds_cases {
-            return Ok(problem);
-        } else if self.tests.is_none() {
-            find_cases(&mut problem, !stored.cases.is_empty())?;
-            stored.add_cases_to(&mut problem);
-        } else if self.tests_packages.is_empty() {
-            self.add_given_cases(&mut problem, stored)?;
+        if self.finds_cases {
+            if self.tests.is_none() {
+                find_cases(&mut problem, !stored.cases.is_empty())?;
+                stored.add_cases_to(&mut problem);
+            } else if self.tests_packages.is_empty() {
+                self.add_given_cases(&mut problem, stored)?;
+            }
+            atcoder::add_tools(&mut problem, self.is_scoring, self.tests.is_some())?;
+            subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
         }
-        atcoder::add_tools(&mut problem, self.is_scoring, self.tests.is_some())?;
-        subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
+        if lone.is_some()
+            && let Some(plan) = TestPlan::read(&problem)?
+        {
+            plan.apply_to(&mut problem);
+        }
         Ok(problem)
     }
 

@@ -12,6 +12,7 @@ mod formats;
 mod graders;
 mod languages;
 mod layers;
+mod library;
 mod loader;
 mod outputs;
 mod package;
@@ -24,6 +25,7 @@ mod settings;
 mod statement;
 mod subtasks;
 mod target;
+mod test_plan;
 mod tools;
 mod workspace;
 
@@ -32,6 +34,7 @@ pub use cases::{answer_beside, select};
 pub use files::{
     has_settings, is_litter, is_reserved_on_windows, name_key, same_name, visible_entries,
 };
+pub use library::Library;
 pub use loader::Loader;
 pub use package::read_text;
 pub use program::program;
@@ -39,4 +42,5 @@ pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
 pub use statement::find_statement;
 pub use target::{Target, TargetKind};
+pub use test_plan::{CaseSource, PlannedCase, TestPlan, find_generator};
 pub use workspace::Workspace;

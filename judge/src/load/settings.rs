@@ -95,6 +95,8 @@ pub struct Settings {
     #[serde(deserialize_with = "size")]
     #[cfg_attr(test, schemars(schema_with = "super::schema::amount"))]
     pub cache_limit: Option<u64>,
+    /// A clone of Library Checker's problems, for the tests of your library. Only in `judge.toml`.
+    pub library_checker: Option<PathBuf>,
     /// The files that these settings are from, present or not.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
@@ -160,7 +162,8 @@ impl Settings {
             CheckerChoice::Program(path) => Some(path),
             CheckerChoice::Builtin(_) | CheckerChoice::Nothing => None,
         });
-        for path in checker.chain(&mut settings.interactor).chain(&mut settings.include) {
+        let others = settings.interactor.iter_mut().chain(&mut settings.library_checker);
+        for path in checker.chain(others).chain(&mut settings.include) {
             let in_home = path.strip_prefix("~").ok().zip(env::home_dir());
             *path = in_home.map_or_else(|| folder.join(&path), |(rest, home)| home.join(rest));
         }
@@ -201,6 +204,7 @@ impl Settings {
         fill! {
             time_limit memory_limit stack_limit output_limit checker_time_limit checker interactor protocol
             input_file output_file signature subtasks url listen_pattern language profile isolation diagnose debug cache_limit
+            library_checker
         }
     }
 

@@ -142,9 +142,14 @@ impl Loader {
         }
         let source = if path.exists() { Some(path.into()) } else { self.source_called(word)? };
         if let Some(path) = &source {
-            let problem = self.problem_of(path)?;
-            let solutions = vec![solution_in(&problem, path)?];
-            return Ok(vec![Ok(Target::new(problem, solutions, TargetKind::Solutions))]);
+            let (problem, solution) = match self.library_test(path)? {
+                Some(test) => test,
+                None => {
+                    let problem = self.problem_of(path)?;
+                    solution_in(&problem, path).map(|solution| (problem, solution))?
+                }
+            };
+            return Ok(vec![Ok(Target::new(problem, vec![solution], TargetKind::Solutions))]);
         }
         known.extend((self.other_words)());
         let beside = visible_entries(parent(path)).unwrap_or_default();

@@ -60,7 +60,18 @@ pub struct CaseRules {
     /// For a validator that is not run just once: the arguments of each run, by its path.
     #[serde(skip)]
     pub validator_runs: BTreeMap<PathBuf, Vec<Vec<String>>>,
+    #[serde(skip)]
+    pub input_group: Option<InputGroup>,
     pub worth: Worth,
+}
+
+/// A group that demands more of its inputs than the problem does.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct InputGroup {
+    /// Validators are told it.
+    pub name: String,
+    /// They narrow the spec, as `n <= 100` does.
+    pub bounds: Vec<String>,
 }
 
 /// For every validator, or only for the one of that name.
@@ -75,12 +86,18 @@ impl CaseRules {
         listed.unwrap_or_else(|| vec![self.arguments_for(validator)])
     }
 
+    pub fn input_bounds(&self) -> &[String] {
+        self.input_group.as_ref().map_or(&[], |group| &group.bounds)
+    }
+
     pub fn uses(&self, checker: &Path) -> bool {
         self.only_checker.as_ref().is_none_or(|only| checker.ends_with(only))
     }
 
     pub fn arguments_for(&self, validator: &Path) -> Vec<String> {
-        [chosen(&self.validator_arguments, validator), &self.arguments].concat()
+        let group = self.input_group.iter().flat_map(|it| ["--group".into(), it.name.clone()]);
+        let own = [chosen(&self.validator_arguments, validator), &self.arguments].concat();
+        own.into_iter().chain(group).collect()
     }
 
     pub fn answer_arguments_for(&self, validator: &Path) -> &[String] {

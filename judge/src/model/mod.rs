@@ -31,7 +31,7 @@ mod verdict;
 
 pub use audit::{Audit, AuditCheck, AuditOutcome};
 pub use calls::{Call, Calls, Outcome};
-pub use case::{Case, CaseRules, Data, ValidatorArguments};
+pub use case::{Case, CaseRules, Data, InputGroup, ValidatorArguments};
 pub use comparison::{Comparison, Order, Spacing, Tolerance};
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use error::usage;

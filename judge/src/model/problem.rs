@@ -108,7 +108,8 @@ impl Problem {
     /// A case that is not among its own, such as a generated one, is checked like the last that is.
     pub fn rules_for_other_cases(&self) -> Arc<CaseRules> {
         let last = self.cases.last().map(|case| CaseRules::clone(&case.rules)).unwrap_or_default();
-        Arc::new(CaseRules { verbatim: false, files: None, worth: Worth::Unscored, ..last })
+        let (verbatim, files, input_group) = Default::default();
+        Arc::new(CaseRules { verbatim, files, input_group, worth: Worth::Unscored, ..last })
     }
 
     /// What decides whether an output is right, in words, unless that is the default comparison.

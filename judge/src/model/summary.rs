@@ -57,7 +57,7 @@ pub struct CaseFiles {
 }
 
 /// What `verify` knows of a problem before it judges the solutions.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Default, Clone, Serialize)]
 pub struct ProblemCheck {
     pub problem: String,
     pub cases: Vec<String>,

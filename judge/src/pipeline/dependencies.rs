@@ -46,13 +46,18 @@ pub fn of_setup(engine: &Engine, problem: &Problem, setup: &Setup) -> Dependenci
 
 /// What is known of a program without building it.
 pub fn add_program(found: &mut Dependencies, engine: &Engine, program: &Program) {
-    // Not which copy of the compiler it is: a share may be resumed on another node.
-    let toolchain = program.language.as_ref().and_then(|it| engine.builder.toolchain(it).ok());
-    found.add_setting(&(program, toolchain.as_ref().map(|it| (&it.version, &it.standard))));
+    add_toolchain(found, engine, program);
     // The user's own library may be large, and `add_includes` tells which of it counts.
     let include = program.include.iter().filter(|_| !program.trust.is_trusted());
     let sources = [&program.path].into_iter().chain(&program.overlay).chain(include);
     sources.filter(|_| program.refusal.is_none()).for_each(|root| add_tree(found, root));
+}
+
+/// How a program is built, but not which copy of the compiler does it: a share may be resumed on
+/// another node.
+pub fn add_toolchain(found: &mut Dependencies, engine: &Engine, program: &Program) {
+    let toolchain = program.language.as_ref().and_then(|it| engine.builder.toolchain(it).ok());
+    found.add_setting(&(program, toolchain.as_ref().map(|it| (&it.version, &it.standard))));
 }
 
 /// Whatever else its build reads. `None` if it does not build, and there is no telling.

@@ -17,7 +17,7 @@ mod score;
 mod share;
 mod timing;
 
-pub use generate::complete;
+pub use generate::{TextMaker, complete};
 pub use infer::Need;
 pub use merge::Merger;
 pub use open::Pipeline;

@@ -182,6 +182,9 @@ impl Pipeline<'_> {
 pub fn require_work(problem: &Problem, chosen: &[Solution]) -> Result<()> {
     let Problem { name, tests, folder, .. } = problem;
     Err(match (&problem.cases[..], &problem.rules.interactor) {
+        ([], _) if load::TestPlan::read(problem).is_ok_and(|plan| plan.is_some()) => {
+            usage!("{name} has no cases yet; `judge gen --plan` makes those of its tests.plan")
+        }
         ([], Some(interactor)) => usage!(
             "{name} is interactive and has no cases; it takes the interactor {} and an input for that, such as {}; `judge exec` lets you type its part",
             interactor.program.path.display(),

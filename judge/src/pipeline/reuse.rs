@@ -139,6 +139,7 @@ impl<'a> Reuse<'a> {
             let arguments = [&rules.validator_arguments, &rules.answer_validator_arguments];
             let mut question = Dependencies::default();
             question.add_setting(&(&self.cases[name].1, arguments.map(Vec::from_iter)));
+            question.add_setting(&rules.input_group);
             question.key("question").name()
         };
         let mut valid: BTreeMap<String, String> = self.find(&key);

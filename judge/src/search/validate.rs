@@ -113,7 +113,12 @@ impl<'a> Validators<'a> {
         let mut seen = HashSet::new();
         let cases = Vec::from_iter(cases.iter().filter(|Case { input, answer, rules, .. }| {
             let answer = self.reads_answers.then_some((answer, &rules.answer_validator_arguments));
-            let arguments = (&rules.validator_arguments, &rules.validator_runs, &rules.arguments);
+            let arguments = (
+                &rules.validator_arguments,
+                &rules.validator_runs,
+                &rules.arguments,
+                &rules.input_group,
+            );
             seen.insert((input, answer, arguments, &rules.files))
         }));
         let worker = || {
@@ -163,6 +168,10 @@ pub struct Validation<'a> {
 impl Validation<'_> {
     pub fn check(&mut self, case: &Case) -> Result<Option<Fault>> {
         if let Some(spec) = &self.validators.spec {
+            let bounds = case.rules.input_bounds();
+            let narrowed = (!bounds.is_empty()).then(|| spec.narrowed(bounds)).transpose();
+            let narrowed = narrowed.or_usage()?;
+            let spec = narrowed.as_ref().unwrap_or(spec);
             let too_long =
                 || Err(format!("it is over {}, more than a spec can check", size(MAX_INPUT)));
             if let Err(reason) =

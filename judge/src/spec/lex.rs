@@ -70,6 +70,10 @@ impl<'a> Line<'a> {
         self.tokens.get(self.next + ahead).map_or(Token::End, |&(_, token)| token)
     }
 
+    pub fn mentions(&self, name: &str) -> bool {
+        self.tokens.iter().any(|(_, token)| *token == Token::Word(name))
+    }
+
     pub fn at_end(&self) -> bool {
         self.peek(0) == Token::End
     }

@@ -26,7 +26,7 @@ mod walk;
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 pub use coverage::{Coverage, Gap};
 use generate::Style;
@@ -46,17 +46,53 @@ pub struct Spec {
     syntax: Syntax,
     /// Set if its lines stand for the `arguments` of a class.
     signature: Option<Signature>,
+    /// Those that every generated input must have, such as `a descending`.
+    shapes: Vec<String>,
+}
+
+/// Whether a wish for [`Spec::narrowed`] is a comparison, rather than the name of a shape.
+pub fn is_bound(wish: &str) -> bool {
+    wish.contains(['<', '>', '=', '≤', '≥', '≠'])
 }
 
 impl Spec {
     pub fn parse(name: &str, source: &str) -> Result<Self> {
-        let source = source.trim_start_matches('\u{feff}');
-        let syntax = parse::parse(source).and_then(|syntax| match forecast::check(&syntax) {
-            Ok(()) => Ok(syntax),
-            Err((place, reason)) => Err(place.error(format!("no input can meet this: {reason}"))),
+        Self::with_bounds(name, source.trim_start_matches('\u{feff}').into(), "")
+    }
+
+    /// The same spec with further bounds, such as `n <= 100` or `sum n <= 500`, and with shapes.
+    pub fn narrowed(&self, wishes: &[String]) -> Result<Self> {
+        let (bounds, shapes): (Vec<_>, _) = wishes.iter().cloned().partition(|it| is_bound(it));
+        let (sums, bounds): (Vec<_>, Vec<_>) =
+            bounds.into_iter().partition(|it| it.starts_with("sum "));
+        let source = format!("{}\n{}", self.source, sums.join("\n"));
+        let narrowed = Self::with_bounds(&self.name, source, &bounds.join("\n"));
+        let signature = self.signature.clone();
+        Ok(Self {
+            signature,
+            shapes,
+            ..narrowed.with_context(|| format!("with {}", wishes.join(", ")))?
+        })
+    }
+
+    fn with_bounds(name: &str, source: String, bounds: &str) -> Result<Self> {
+        let bounds = lex::lines(bounds).map_err(|error| anyhow!(error.message))?;
+        let parsed = parse::parse(&source, bounds).and_then(|(syntax, unused)| {
+            let impossible = |(place, reason): (Place, _)| {
+                place.error(format!("no input can meet this: {reason}"))
+            };
+            forecast::check(&syntax).map_err(impossible).map(|()| (syntax, unused))
         });
-        let syntax = syntax.map_err(|error| point_at(name, source, error))?;
-        Ok(Self { name: name.to_owned(), source: source.to_owned(), syntax, signature: None })
+        match parsed.map_err(|error| point_at(name, &source, error))? {
+            (_, Some(unused)) => Err(anyhow!(unused)),
+            (syntax, None) => Ok(Self {
+                name: name.to_owned(),
+                source,
+                syntax,
+                signature: None,
+                shapes: Vec::new(),
+            }),
+        }
     }
 
     /// For a LeetCode class, it then takes and gives inputs in that site's notation.
@@ -84,7 +120,7 @@ impl Spec {
     }
 
     fn dense_lines(&self, seed: u64, size: u64) -> Option<Vec<u8>> {
-        Some(generate::generate(&self.syntax, seed, size, Style::Dense).ok()?.input)
+        Some(generate::generate(&self.syntax, seed, size, Style::Dense, &[]).ok()?.input)
     }
 
     pub fn name(&self) -> &str {
@@ -145,8 +181,11 @@ impl Spec {
 
     /// An input whose counts are at most about `size`. The same arguments give the same input.
     pub fn generate(&self, seed: u64, size: u64) -> Result<Generated> {
-        let made = generate::generate(&self.syntax, seed, size, Style::Shaped)
+        let made = generate::generate(&self.syntax, seed, size, Style::Shaped, &self.shapes)
             .map_err(|error| point_at(&self.name, &self.source, error))?;
+        if let Some(shape) = self.shapes.iter().find(|shape| !made.shapes.contains(shape)) {
+            bail!("{} has no shape `{shape}`; {}", self.name, generate::known_shapes());
+        }
         let input = self.input_of(made.input).with_context(|| {
             format!("{} does not fit the signature; `judge spec` prints one that does", self.name)
         })?;

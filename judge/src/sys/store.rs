@@ -73,6 +73,15 @@ pub fn write(files: &mut [(&Path, &mut dyn Read)], replace: Replace) -> Result<(
     Ok(())
 }
 
+/// Removes a file that the caller knows to be ours, and its folder if that is left empty.
+pub fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path)
+        .with_context(|| format!("cannot remove {}", path.display()))
+        .or_usage()?;
+    _ = path.parent().map(fs::remove_dir);
+    Ok(())
+}
+
 /// Where the file really goes, past any link. `None` for a pipe or a device.
 fn destination(path: &Path, replace: Replace) -> Result<Option<PathBuf>> {
     ensure!(!path.is_dir(), "it is a folder; name a file in it");

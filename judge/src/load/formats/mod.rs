@@ -3,6 +3,7 @@
 mod cms;
 mod duplicates;
 mod icpc;
+mod library_checker;
 mod olympiad;
 mod polygon;
 mod tps;
@@ -24,11 +25,12 @@ struct Format {
 }
 
 /// The first that recognises a package reads it.
-const FORMATS: [Format; 4] = [
+const FORMATS: &[Format] = &[
     Format { recognises: polygon::recognises, read: polygon::read },
     Format { recognises: icpc::recognises, read: icpc::read },
     Format { recognises: cms::recognises, read: cms::read },
     Format { recognises: tps::recognises, read: tps::read },
+    Format { recognises: library_checker::recognises, read: library_checker::read },
 ];
 
 fn format_of(folder: &Path) -> Option<&'static Format> {

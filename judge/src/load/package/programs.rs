@@ -32,7 +32,8 @@ pub struct PackagePrograms {
     /// Whether `.py` may mean Python 2 without saying so.
     pub guesses_python2: bool,
     pub links: TextLinks,
-    readable: Vec<PathBuf>,
+    /// What its builds may read.
+    pub readable: Vec<PathBuf>,
 }
 
 impl PackagePrograms {
@@ -62,6 +63,13 @@ impl PackagePrograms {
         });
         let links: Vec<PathBuf> = above.filter(|path| path.is_symlink()).map(Into::into).collect();
         self.readable.extend(links::vet(&package.root, &links, &mut self.links)?);
+        Ok(())
+    }
+
+    /// Checks the links in a folder that only some packages have a use for.
+    pub fn admit_folder(&mut self, package: &Package, folder: &str) -> Result<()> {
+        let root = &package.root;
+        self.readable.extend(links::vet(root, &[root.join(folder)], &mut self.links)?);
         Ok(())
     }
 

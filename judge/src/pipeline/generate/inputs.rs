@@ -21,7 +21,7 @@ struct Product<'a> {
 }
 
 impl TextMaker<'_> {
-    /// A case also gets the answer that its generator writes, unless it has one.
+    /// A case also gets the answer that its generator writes.
     pub fn make_inputs(&self, cases: &mut [Case]) -> Result<()> {
         let generation = |case: &Case| {
             let (name, texts) = self.missing.get_key_value(&case.name)?;
@@ -33,8 +33,9 @@ impl TextMaker<'_> {
         let mut runs = BTreeMap::<_, Vec<Product<'_>>>::new();
         for case in &mut *cases {
             let Some((name, generation)) = generation(case) else { continue };
-            let Generation { generator, attempts, input_files, frame, .. } = generation;
-            let command = (attempts, input_files, frame, &self.missing[name].input_sha256);
+            let Generation { generator, attempts, input_files, answer_file, frame } = generation;
+            let command =
+                (attempts, input_files, answer_file, frame, &self.missing[name].input_sha256);
             let key = generators[&*generator.path].0.clone().with(serde_json::to_vec(&command)?);
             let (input, answer) = (self.store.path(&key), self.store.path(&key.with("answer")));
             case.input = Data::File(input.clone());
@@ -48,8 +49,9 @@ impl TextMaker<'_> {
 
         let answered = runs.values().flatten().filter(|it| it.answer.exists());
         let answers = BTreeMap::from_iter(answered.map(|it| (it.case, &it.answer)));
-        for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
-            case.answer = answers.get(&*case.name).map(|&path| Data::File(path.clone()));
+        for case in cases {
+            let written = answers.get(&*case.name).map(|&path| Data::File(path.clone()));
+            case.answer = written.or(case.answer.take());
         }
         Ok(())
     }

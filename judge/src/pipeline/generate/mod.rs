@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use maker::TextMaker;
+pub use maker::TextMaker;
 
 use crate::engine::Engine;
 use crate::model::{Case, MissingTexts, Problem};

@@ -50,6 +50,8 @@ pub struct Generator<'a> {
     pub retrying: bool,
     pub frames: Vec<Frame>,
     shapes: Vec<Option<Shape>>,
+    /// The names of shapes that are to be used instead of those that are dealt.
+    pub wanted: &'a [String],
     pub names: Vec<String>,
     pub largest_count: u64,
     /// The letters of the latest string.
@@ -77,6 +79,7 @@ impl<'a> Generator<'a> {
             retrying: false,
             frames: Vec::new(),
             shapes: vec![None; syntax.fields.len()],
+            wanted: &[],
             names: Vec::new(),
             largest_count: 0,
             last_string: Vec::new(),
@@ -98,14 +101,21 @@ impl<'a> Generator<'a> {
     }
 
     pub fn shape(&mut self, field: &Field, cards: &[Shape]) -> Shape {
-        if self.plain || self.retrying || self.style == Style::Dense {
+        let wanted = self.wanted_shape(field);
+        if self.plain && wanted.is_none() || self.retrying || self.style == Style::Dense {
             return Shape::Random;
         }
-        let shape = self.shapes[field.id].unwrap_or_else(|| self.deal(field.id, cards));
+        let shape = wanted.or(self.shapes[field.id]).unwrap_or_else(|| self.deal(field.id, cards));
         if self.shapes[field.id].replace(shape).is_none() {
             self.name(format!("{} {}", field.name, shape.name()));
         }
         shape
+    }
+
+    pub fn wanted_shape(&self, field: &Field) -> Option<Shape> {
+        let names =
+            self.wanted.iter().filter_map(|it| it.strip_prefix(&field.name)?.strip_prefix(' '));
+        names.flat_map(|name| Shape::SERIES.iter().find(|it| it.name() == name)).next().copied()
     }
 
     /// The values that suit the size. They grow much faster than counts, and are free from size 14:

@@ -29,15 +29,31 @@ pub struct Generated {
     pub shapes: Vec<String>,
 }
 
+/// For a message.
+pub fn known_shapes() -> String {
+    let list = |mut names: Vec<&str>| {
+        names.dedup();
+        names.join(", ")
+    };
+    format!(
+        "a tree or a graph can be: {}; the name of a value that is no count can be followed by: {}",
+        list(Skeleton::ALL.iter().map(|it| it.name()).collect()),
+        list(Shape::SERIES.iter().map(|it| it.name()).collect())
+    )
+}
+
 pub fn generate(
     syntax: &Syntax,
     seed: u64,
     mut size: u64,
     style: Style,
+    wanted: &[String],
 ) -> Result<Generated, Error> {
     let (mut attempt, mut work, mut cap) = (0, 0, u64::MAX);
     loop {
-        let mut walk = Walk::new(syntax, Generator::new(syntax, seed, size, cap, attempt, style));
+        let mut generator = Generator::new(syntax, seed, size, cap, attempt, style);
+        generator.wanted = wanted;
+        let mut walk = Walk::new(syntax, generator);
         let mut outcome = walk.run();
         if syntax.has_open_counts {
             // A round can look like the line that ends its repeat.
@@ -140,7 +156,9 @@ impl Source for Generator<'_> {
         if let Some(graph) = &repeat.graph {
             let [n, m] = [vertices, len].map(|count| Interval::point(count as i128));
             graph.capacity(n, m).map_err(|reason| format!("the graph is impossible: {reason}"))?;
-            let skeleton = self.deal(key, Skeleton::ALL);
+            let wanted =
+                Skeleton::ALL.iter().find(|it| self.wanted.iter().any(|name| name == it.name()));
+            let skeleton = wanted.copied().unwrap_or_else(|| self.deal(key, Skeleton::ALL));
             self.name(skeleton.name().to_owned());
             edges = skeleton.edges(graph, vertices, len, &mut self.rng);
         }

@@ -12,7 +12,10 @@ use crate::spec::walk::{Request, State};
 impl Generator<'_> {
     pub(super) fn series(&mut self, request: Request, len: usize, state: &mut State) -> Vec<i64> {
         let field = request.field;
-        let is_free = !field.distinct && field.order.is_none() && field.rows.is_none();
+        let is_free = !field.distinct
+            && field.order.is_none()
+            && field.rows.is_none()
+            && self.wanted_shape(field).is_none();
         let special = match &field.notation {
             Notation::Letters { alphabet, ordinary } if is_free => {
                 let letters = &alphabet[..*ordinary];
@@ -80,7 +83,7 @@ impl Generator<'_> {
 
     /// Draws again with smaller values each time that they exceed a sum.
     fn within_sums(&mut self, request: Request, len: usize, state: &mut State) -> Vec<i64> {
-        let Request { field, range, .. } = request;
+        let (field, range) = (request.field, allowed(request, state));
         let (shape, mut window) =
             (self.shape(field, Shape::SERIES), self.window(field, range, len));
         let (salt, totals) = (self.rng.u64(..), self.committed(state));
@@ -134,6 +137,20 @@ impl Generator<'_> {
         }
         field.sort(values);
     }
+}
+
+/// The field's range, less the ends that its `where` forbids. Otherwise nearly all values of
+/// `a in 1..1e9 where a <= 9` would become 9.
+fn allowed(Request { field, range, .. }: Request, state: &mut State) -> Interval {
+    if !field.conditions.iter().any(|condition| condition.each) {
+        return range;
+    }
+    let mut allows = |choice: Interval| {
+        state.values.set(Variable::Value(field.id), choice);
+        field.conditions.iter().all(|condition| condition.may_hold(&state.values))
+    };
+    let ends = search(range, true, &mut allows).zip(search(range, false, &mut allows));
+    ends.map_or(range, |(low, high)| Interval::new(low, high))
 }
 
 fn value_of(letter: &u8, letters: &[u8]) -> Option<i64> {

@@ -32,7 +32,9 @@ impl Parser<'_> {
                 }
                 self.relate(&mut field, steps.len());
             }
-            steps.push((place, Step::Field(self.define(place, field)?)));
+            let id = self.define(place, field)?;
+            self.take_bounds(id);
+            steps.push((place, Step::Field(id)));
         }
         if line.eat("where") {
             let id = self.fields.len() - 1;
@@ -46,6 +48,26 @@ impl Parser<'_> {
             self.join(heads[0].0, heads.len(), (collection, Action::Add))?;
         }
         Ok(steps)
+    }
+
+    /// A bound that also names a later field fails here, and is taken there.
+    fn take_bounds(&mut self, id: usize) {
+        let mut bounds = std::mem::take(&mut self.bounds);
+        for (line, reason) in &mut bounds {
+            line.next = 0;
+            if !line.mentions(&self.fields[id].name) {
+                continue;
+            }
+            let conditions = self.conditions(line, Reach::Elements(id));
+            match conditions.and_then(|it| line.expect_end().map(|()| it)) {
+                Ok(conditions) => {
+                    self.fields[id].conditions.extend(conditions);
+                    *reason = None;
+                }
+                Err(error) => *reason = reason.take().map(|_| error.message),
+            }
+        }
+        self.bounds = bounds;
     }
 
     fn head(&mut self, line: &mut Line) -> Result<(Place, Field)> {

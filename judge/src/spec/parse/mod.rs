@@ -17,8 +17,12 @@ const GRAPH_WORDS: &str = "`,`, `simple`, `connected`, `acyclic`, `directed`, `s
 
 type Steps = Vec<(Place, Step)>;
 
-pub fn parse(source: &str) -> Result<Syntax> {
-    let mut parser = Parser { lines: lex::lines(source)?.into(), ..Parser::default() };
+/// Each of the `bounds` becomes a `where` of the last field that it names. Also returns why one
+/// found no such field, if any did not.
+pub fn parse<'a>(source: &'a str, bounds: Vec<Line<'a>>) -> Result<(Syntax, Option<String>)> {
+    let unused = |line| (line, Some("a bound must name a field of the spec".to_owned()));
+    let (lines, bounds) = (lex::lines(source)?.into(), bounds.into_iter().map(unused).collect());
+    let mut parser = Parser { lines, bounds, ..Parser::default() };
     let start = Place { line: 1, column: 1 };
     let indent = parser.lines.front().ok_or(start.error(EMPTY))?.indent;
     let steps = parser.statements(indent)?;
@@ -28,8 +32,9 @@ pub fn parse(source: &str) -> Result<Syntax> {
     let root = parser.close(steps)?;
     start.ensure(root.has_text(), EMPTY)?;
     parser.mark_shared_counts(&root, &[]);
+    let unused = parser.bounds.drain(..).find_map(|(_, reason)| reason);
     let Parser { fields, sums, collections, requirements, filters, has_open_counts, .. } = parser;
-    Ok(Syntax { root, fields, sums, collections, requirements, filters, has_open_counts })
+    Ok((Syntax { root, fields, sums, collections, requirements, filters, has_open_counts }, unused))
 }
 
 /// Takes a keyword that opens a statement. A field may have the same name: `sum in 1..9`.

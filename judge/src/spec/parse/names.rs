@@ -11,6 +11,8 @@ const MAX_FIELDS: usize = 200;
 #[derive(Default)]
 pub struct Parser<'a> {
     pub lines: VecDeque<Line<'a>>,
+    /// Conditions from outside the spec, each with the reason why no field has taken it yet.
+    pub bounds: Vec<(Line<'a>, Option<String>)>,
     pub fields: Vec<Field>,
     /// For each field, the `path` at which it was defined.
     pub homes: Vec<Vec<usize>>,

@@ -1,12 +1,13 @@
 //! The tree below `data/`: its cases, and the settings that reach each of them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
+use super::generators::Listing;
 use super::yaml::Yaml;
 use super::{flags, jury_tests};
 use crate::load::files::{as_saved, stem};
@@ -42,6 +43,8 @@ struct Reader<'a> {
     package: &'a Package,
     config: &'a Config,
     links: &'a TextLinks,
+    /// It counts wherever there is no file.
+    listing: &'a Listing,
     problem: &'a mut Problem,
     /// What was left out, by the reason.
     left_out: BTreeMap<&'static str, Vec<String>>,
@@ -52,9 +55,10 @@ pub fn read(
     package: &Package,
     config: &Config,
     links: &TextLinks,
+    listing: &Listing,
     problem: &mut Problem,
 ) -> Result<Folder> {
-    let mut reader = Reader { package, config, links, problem, left_out: BTreeMap::new() };
+    let mut reader = Reader { package, config, links, listing, problem, left_out: BTreeMap::new() };
     let root = reader.folder(&package.root.join("data"), String::new(), &Yaml::default())?;
     for (reason, paths) in reader.left_out {
         let (number, first) = (count(paths.len(), "file"), &paths[0]);
@@ -67,14 +71,21 @@ pub fn read(
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, name: String, parent: &Yaml) -> Result<Folder> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|file| as_saved(&path.join(file)));
-        let own = files.iter().find(|file| file.exists());
-        let settings = self.settings(own.unwrap_or(&files[0]), parent)?;
+        let stored = files.iter().find(|file| file.exists()).map(|file| self.read_settings(file));
+        let own = stored.transpose()?.or(self.listing.folders.get(path).cloned().flatten());
+        let has_own_settings = own.is_some();
+        let own = own.map_or_else(|| self.read_settings(&files[0]), Ok)?;
+        let settings = self.settings(own, parent);
         let rules = Arc::new(self.rules(&settings)?);
 
+        let listing = self.listing;
+        let is_folder = |path: &Path| path.is_dir() || listing.folders.contains_key(path);
         let mut paths = visible_entries(path)?;
+        paths.extend(listing.entries_of(path).filter(|it| it.symlink_metadata().is_err()).cloned());
         // By the case's name, so that `a` comes before `a-b` although `.` comes after `-`.
         paths.sort_by_cached_key(|path| {
-            (if path.is_dir() { path.file_name() } else { path.file_stem() }).map(ToOwned::to_owned)
+            (if is_folder(path) { path.file_name() } else { path.file_stem() })
+                .map(ToOwned::to_owned)
         });
         let mut entries = Vec::new();
         for path in paths {
@@ -82,7 +93,7 @@ impl Reader<'_> {
             let inner =
                 |own: &str| if name.is_empty() { own.into() } else { format!("{name}/{own}") };
             let is_case_part = file.ends_with(".in") || file.ends_with(".ans");
-            let is_folder = path.is_dir() && !file.ends_with(".files");
+            let is_folder = is_folder(&path) && !file.ends_with(".files");
             if name.is_empty() && is_folder && jury_tests::is_folder(&file) {
                 self.jury_tests(&path, file, &settings)?;
             } else if name.is_empty() && !matches!(&*file, "sample" | "secret") {
@@ -94,17 +105,19 @@ impl Reader<'_> {
             } else if is_folder {
                 let folder = self.folder(&path, inner(&file), &settings)?;
                 entries.extend((!folder.entries.is_empty()).then_some(Entry::Folder(folder)));
-            } else if is_case_part && !path.is_file() {
-                self.leave_out(&path, "left out for being a broken link");
-            } else if let Some(stem) = file.strip_suffix(".in") {
+            } else if let Some(stem) = file.strip_suffix(".in").filter(|_| self.has_input(&path)) {
                 let case = self.case(&path, inner(stem), &settings, &rules)?;
                 entries.push(Entry::Case(self.problem.cases.len()));
                 self.problem.cases.push(case);
+            } else if listing.cases.contains_key(&path.with_extension("in")) {
+                // An answer whose input is made, or a sample that is only shown.
+            } else if is_case_part && !path.is_file() {
+                self.leave_out(&path, "left out for being a broken link");
             } else if is_case_part && path.with_extension("in").symlink_metadata().is_err() {
                 self.leave_out(&path, "left out for want of an input");
             }
         }
-        Ok(Folder { name, settings, has_own_settings: own.is_some(), entries })
+        Ok(Folder { name, settings, has_own_settings, entries })
     }
 
     /// Reads a folder like any other, and then takes its cases out of those that are judged.
@@ -113,10 +126,22 @@ impl Reader<'_> {
         self.folder(path, name, parent)?;
         for case in self.problem.cases.split_off(judged) {
             let output = path.with_file_name(format!("{}.out", case.name));
-            let output = output.is_file().then(|| Data::File(self.links.follow(&output)));
+            let listed = self.listing.cases.get(&output.with_extension("in"));
+            let output = self.stored(&output).or_else(|| listed?.output.clone());
+            // These texts are wrong on purpose, so no solution may fill in the answer.
+            self.problem.missing.entry(case.name.clone()).and_modify(|it| it.answer = None);
             self.problem.jury_tests.push(jury_tests::new(case, output));
         }
         Ok(())
+    }
+
+    fn stored(&self, path: &Path) -> Option<Data> {
+        path.is_file().then(|| Data::File(self.links.follow(path)))
+    }
+
+    fn has_input(&self, path: &Path) -> bool {
+        let listed = self.listing.cases.get(path);
+        path.is_file() || listed.is_some_and(|it| it.input.is_some() || it.missing.input.is_some())
     }
 
     fn case(
@@ -129,9 +154,11 @@ impl Reader<'_> {
         let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.exists());
         let modern = |extension| beside(extension).filter(|_| !self.config.legacy);
         let (own, files) = (modern("yaml"), modern("files"));
-        let mut rules = match own {
-            Some(path) => {
-                let settings = self.settings(&path, group)?;
+        let mut listed = self.listing.cases.get(input).cloned().unwrap_or_default();
+        let own = own.map(|path| self.read_settings(&path)).transpose()?;
+        let mut rules = match own.or(listed.settings) {
+            Some(own) => {
+                let settings = self.settings(own, group);
                 Arc::new(self.rules(&settings)?)
             }
             None => shared.clone(),
@@ -139,22 +166,28 @@ impl Reader<'_> {
         if files.is_some() {
             Arc::make_mut(&mut rules).files = files;
         }
-        let answer: Option<PathBuf> = beside("ans");
+        let stored = self.stored(input);
+        listed.missing.input.take_if(|_| stored.is_some());
+        let answer = self.stored(&input.with_extension("ans")).or(listed.answer);
+        listed.missing.answer.take_if(|_| answer.is_some());
+        let is_made = listed.missing.input.is_some() || listed.missing.answer.is_some();
         let is_judged = !name.split('/').next().is_some_and(jury_tests::is_folder);
-        if answer.is_none() && is_judged && self.problem.rules.interactor.is_none() {
+        if answer.is_none() && !is_made && is_judged && self.problem.rules.interactor.is_none() {
             self.leave_out(input, "run but not checked, for want of an answer");
         }
-        let data = |path: &Path| Data::File(self.links.follow(path));
-        Ok(Case { name, input: data(input), answer: answer.as_deref().map(data), rules })
+        self.problem.missing.extend(is_made.then(|| (name.clone(), listed.missing)));
+        let input = stored.or(listed.input).unwrap_or(Data::File(input.into()));
+        Ok(Case { name, input, answer, rules })
     }
 
-    fn settings(&mut self, path: &Path, parent: &Yaml) -> Result<Yaml> {
-        let own = Yaml::read(&self.links.follow(path), |text| {
-            with_constants(&text, &self.config.constants)
-        })?;
+    fn read_settings(&self, path: &Path) -> Result<Yaml> {
+        Yaml::read(&self.links.follow(path), |text| with_constants(&text, &self.config.constants))
+    }
+
+    fn settings(&mut self, own: Yaml, parent: &Yaml) -> Yaml {
         let inherited = format!("{GRADER_KEYS} {ARGUMENT_KEYS}");
         self.problem.warnings.extend(own.unknown_keys(&format!("{inherited} {OTHER_KEYS}")));
-        Ok(own.inheriting(parent, &inherited))
+        own.inheriting(parent, &inherited)
     }
 
     fn rules(&self, settings: &Yaml) -> Result<CaseRules> {

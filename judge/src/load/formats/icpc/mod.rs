@@ -3,9 +3,11 @@
 mod config;
 mod data;
 mod flags;
+mod generators;
 mod grading;
 mod jury_tests;
 mod labels;
+mod listed_case;
 mod pattern;
 mod submissions;
 pub(super) mod yaml;
@@ -20,6 +22,8 @@ use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package};
 use crate::model::{JuryProgram, Problem, Protocol, Validator};
 use config::Config;
+use generators::Listing;
+use listed_case::CaseReader;
 
 /// Everything that is read, besides `data/`.
 const PARTS: [&str; 12] = [
@@ -49,11 +53,16 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
     let config = Config::read(root, problem)?;
     (programs.constants, programs.guesses_python2) = (config.constants.clone(), config.legacy);
     (problem.tests, problem.trust) = (root.join("data"), programs.trust());
-    problem.read_from.extend(PARTS.iter().chain(&["data"]).map(|part| as_saved(&root.join(part))));
+    problem
+        .read_from
+        .extend(PARTS.iter().chain(&["data", "generators"]).map(|part| as_saved(&root.join(part))));
 
     add_checkers(package, &config, &programs, problem)?;
     add_validators(package, &programs, problem)?;
-    let data = data::read(package, &config, &programs.links, problem)?;
+    submissions::prefer_pypy(problem, settings.language.as_deref());
+    let mut cases = CaseReader::new(package, &config, &mut programs, &problem.languages)?;
+    let listing = Listing::of_missing(root, &mut cases, &mut problem.warnings)?;
+    let data = data::read(package, &config, &programs.links, &listing, problem)?;
     let grader = match &PackagePrograms::among(&root.join("graders"))?[..] {
         [grader] => programs.tool(grader),
         others => Err(format!("graders/ should hold one program, not {}", others.len())),
@@ -72,7 +81,6 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
             .push(format!("{} has only samples: data/secret holds no case", problem.name));
     }
 
-    submissions::prefer_pypy(problem, settings.language.as_deref());
     programs.languages = problem.languages.clone();
     submissions::restrict(package, &config, problem)?;
     submissions::read(package, &config, &programs, problem)

@@ -19,21 +19,12 @@ pub struct Yaml {
 impl Yaml {
     /// A missing file is an empty one. `prepare` sees the text first.
     pub fn read(path: &Path, prepare: impl Fn(String) -> String) -> Result<Self> {
-        let place = path.display().to_string();
-        let text = prepare(read_text(path)?.unwrap_or_default());
-        // Constants and arguments such as `n`, `YES`, `007` and `1_000` must stay as they are.
-        let options = serde_saphyr::options! {
-            strict_booleans: true,
-            leading_zero_numbers_as_strings: true,
-            allow_numeric_underscores: false,
-        };
-        let value = serde_saphyr::from_str_with_options::<Option<Value>>(&text, options).map_err(
-            |error| {
-                let reason = error.without_snippet().to_string();
-                anyhow!("{place}: {}", clip(reason.lines().next().unwrap_or_default(), 300))
-            },
-        )?;
-        Self::of(place, &value.unwrap_or_default())
+        Self::parse(path.display().to_string(), &prepare(read_text(path)?.unwrap_or_default()))
+    }
+
+    pub fn parse(place: String, text: &str) -> Result<Self> {
+        let value = parse_value(&place, text)?;
+        Self::of(place, &value)
     }
 
     fn of(place: String, value: &Value) -> Result<Self> {
@@ -158,7 +149,22 @@ impl Yaml {
     }
 }
 
-fn scalar(value: &Value) -> Option<String> {
+pub fn parse_value(place: &str, text: &str) -> Result<Value> {
+    // Constants and arguments such as `n`, `YES`, `007` and `1_000` must stay as they are.
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        allow_numeric_underscores: false,
+    };
+    let value =
+        serde_saphyr::from_str_with_options::<Option<Value>>(text, options).map_err(|error| {
+            let reason = error.without_snippet().to_string();
+            anyhow!("{place}: {}", clip(reason.lines().next().unwrap_or_default(), 300))
+        })?;
+    Ok(value.unwrap_or_default())
+}
+
+pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
