@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::checker::Texts;
 use super::run::Run;
-use super::{Programs, feed};
+use super::{Programs, feed, missing_main};
 use crate::build::CrashReport;
 use crate::check::{self, Content, Feedback};
 use crate::model::text::{clip, excerpt, visible};
@@ -59,8 +59,9 @@ pub fn attach(
                 result.message = Some(clip(&cause, 200));
             }
         }
-        result.hint =
-            run.bypassed_streams.then(|| redirection(programs)).flatten().or(result.hint.take());
+        let unread =
+            || redirection(programs).or_else(|| missing_main::after_silent_run(programs.task));
+        result.hint = run.bypassed_streams.then(unread).flatten().or(result.hint.take());
     }
     result.evidence = Some(Box::new(evidence));
     Ok(())

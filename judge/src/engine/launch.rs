@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::checker::Texts;
 use super::{Engine, Programs, Task, class, feed};
 use crate::build::{Artifact, RESULT_FILE};
-use crate::model::{Case, usage};
+use crate::model::{Case, SecondRun, usage};
 use crate::sys::Plan;
 
 pub struct Launch {
@@ -43,6 +43,9 @@ impl Launch {
             return Err(usage!(
                 "a case's input is the interactor's; leave --case out, and type its part"
             ));
+        }
+        if rules.second_run == Some(SecondRun::ThroughFile) {
+            return Err(usage!("this task runs in two steps, which only judging can connect"));
         }
         let (input, [input_file, output_file]) = match &self.artifact.signature {
             Some(signature) => {

@@ -15,6 +15,7 @@ mod interact;
 mod label;
 mod launch;
 mod manager;
+mod missing_main;
 mod opinion;
 mod outputs;
 mod pool;

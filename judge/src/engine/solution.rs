@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::label::against_label;
 use super::same_input::SharedRuns;
 use super::score::SettledGroups;
-use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order};
+use super::{Engine, JuryError, Mode, Programs, Task, Worker, in_order, missing_main};
 use crate::build::{Artifact, CompileError};
 use crate::model::{CaseResult, Event, Judgement, Verdict};
 use crate::sys::Cancel;
@@ -42,7 +42,7 @@ impl Engine {
     pub fn judge_compile_error(&self, task: &Task, error: anyhow::Error) -> Result<Judgement> {
         let CompileError(text) = error.downcast()?;
         let diagnostics = self.builder.errors_in(&task.solution.program, &text);
-        let notes = Vec::from_iter(about_main(task, &text));
+        let notes = Vec::from_iter(missing_main::after_compile_error(task, &text));
         Ok(Judgement { diagnostics, notes, ..task.unjudged(Verdict::CompileError, text) })
     }
 
@@ -127,31 +127,6 @@ impl Engine {
             .iter()
             .for_each(|case| self.events.notify(Event::CaseEnded { problem, solution, case }));
     }
-}
-
-/// What to do about a `main` that the linker misses, or finds twice.
-fn about_main(task: &Task, errors: &str) -> Option<String> {
-    const MISSING: [&str; 6] = [
-        "undefined reference to `main'",
-        "undefined symbol: main",
-        "\"_main\", referenced from",
-        "undefined reference to `WinMain",
-        "`main` function not found",
-        "no class has a `public static void main",
-    ];
-    const TWICE: [&str; 2] = ["multiple definition of `main'", "duplicate symbol '_main'"];
-    let (program, says) = (&task.solution.program, |sign: &&str| errors.contains(sign));
-    let drivers = &task.problem.rules.sources.drivers;
-    let has_grader =
-        !program.overlay.is_empty() || drivers.contains_key(&program.language.as_ref()?.id);
-    if has_grader {
-        let advice = "the grader has the `main`, so the solution must have none";
-        return TWICE.iter().any(says).then(|| advice.into());
-    }
-    let extension = program.path.extension()?.display();
-    MISSING.iter().any(says).then(|| {
-        format!("it has no `main`; if the task comes with a grader, save that beside it as grader.{extension}")
-    })
 }
 
 /// Adds what the build had to say, and where the first failure crashed.

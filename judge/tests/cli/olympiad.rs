@@ -46,6 +46,8 @@ fn second_attempt_takes_the_place_of_the_module_that_a_stub_imports() {
     for (solution, verdict) in [("twice.py", "AC"), ("other try.py", "WA"), ("whole.py", "AC")] {
         dir.judge(&format!("'{solution}' --json")).gets(verdict);
     }
+    std::fs::remove_file(dir.path("stub.py")).unwrap();
+    dir.judge("twice.py").exits(1).prints("nothing calls its functions; if the task comes with");
 }
 
 #[test]
