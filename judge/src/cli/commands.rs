@@ -10,6 +10,7 @@ use super::flags::{
     Debugging, DiagnosisFlags, EventStream, Inputs, Judging, LocalBuild, MutantFlags, OneSolution,
     Reports, Selection, Series, Stream, Template,
 };
+use crate::commands::ExportFormat;
 use crate::commands::Wanted;
 use crate::load::Settings;
 use crate::model::parse_time;
@@ -264,6 +265,20 @@ Your own template is templates/main.EXT, in the workspace or in ~/.config/judge.
         /// Take the cases from this folder, zip or package, or only this one input
         #[arg(short = 'd', long, value_name = "PATH")]
         tests: Option<PathBuf>,
+    },
+    /// Write a problem as a package for a contest system
+    #[command(after_help = "Examples:
+  judge export sums --format icpc -o out/sums
+  judge export contest/a --format domjudge -o a.zip")]
+    Export {
+        /// A problem or a package [default: the problem you stand in]
+        target: Option<String>,
+        /// The system's format; icpc is version 2025-09
+        #[arg(long, value_name = "FORMAT", value_parser = ExportFormat::NAMES.map(|(name, _)| name))]
+        format: String,
+        /// The folder or .zip to write, which must be new
+        #[arg(short, long, value_name = "PATH")]
+        output: PathBuf,
     },
     /// Point at the lines most likely at fault, and at a small edit that mends them
     #[command(after_help = "Examples:

@@ -171,6 +171,10 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
             };
             Box::new(move |request, events| commands::stress(&options, request, events))
         }
+        Command::Export { target, format, output: path } => {
+            request.targets = Vec::from_iter(target);
+            Box::new(move |request, events| commands::export(&format, &path, request, events))
+        }
         Command::Spec { target, statement, save, tests } => {
             (request.targets, request.tests) = (Vec::from_iter(target), tests);
             output.format = Format::Product;

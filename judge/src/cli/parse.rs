@@ -10,7 +10,7 @@ use super::flags::Output;
 use crate::load::Target;
 
 /// These words named a problem or a file before they were commands, and still do where there is one.
-const LATER_COMMANDS: [&str; 6] = ["exec", "debug", "build", "spec", "locate", "score"];
+const LATER_COMMANDS: [&str; 7] = ["exec", "debug", "build", "spec", "locate", "score", "export"];
 
 pub fn parse(mut arguments: Vec<OsString>) -> Cli {
     let as_run = [&arguments[..1], &["run".into()], &arguments[1..]].concat();

@@ -18,6 +18,7 @@ mod read;
 pub mod reduce;
 mod replay;
 mod shrink;
+mod standalone;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -173,6 +174,11 @@ impl Spec {
         })?;
         let is_all = rounds.starts.last() == Some(&entries.len()) && rounds.edges.is_empty();
         Some(rounds.lines.clone()).filter(|bounds| is_all && bounds.len() > 2)
+    }
+
+    /// A Python program that checks inputs as this does, but for its filters.
+    pub fn as_validator(&self, is_strict: bool) -> String {
+        standalone::validator(&self.syntax, &self.source, is_strict)
     }
 
     pub fn first_name(&self) -> Option<&str> {

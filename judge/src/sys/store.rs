@@ -82,6 +82,23 @@ pub fn remove(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Makes a new folder whole or not at all. `fill` gets it under a hidden name.
+pub fn write_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let write = || {
+        let (_held, place) = (hold_interrupts(), std::path::absolute(path)?);
+        let above = place.parent().unwrap_or(&place);
+        fs::create_dir_all(above)?;
+        // Only its owner may read a temporary folder, so the draft is one inside it.
+        let hidden = tempfile::tempdir_in(above)?;
+        let draft = hidden.path().join("draft");
+        fs::create_dir(&draft)?;
+        fill(&draft)?;
+        ensure!(place.symlink_metadata().is_err(), "it exists already");
+        Ok(fs::rename(draft, &place)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display())).or_usage()
+}
+
 /// Where the file really goes, past any link. `None` for a pipe or a device.
 fn destination(path: &Path, replace: Replace) -> Result<Option<PathBuf>> {
     ensure!(!path.is_dir(), "it is a folder; name a file in it");

@@ -24,6 +24,7 @@ mod editors;
 mod events;
 mod evidence;
 mod exec;
+mod export;
 mod generators;
 mod heuristics;
 mod icpc;

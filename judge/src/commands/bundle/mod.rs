@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::bundler::Bundler;
+pub(super) use self::bundler::Bundler;
 use self::check::{Checked, check};
 use crate::bundle::{Bundle, is_bundle};
 use crate::engine::{StopAfter, Task};

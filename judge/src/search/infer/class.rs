@@ -180,7 +180,9 @@ impl<'a> Argument<'a> {
 
     fn same_length(&self, earlier: &[Self]) -> Option<String> {
         earlier.iter().find_map(|other| {
-            let is_same = self.always(other, |own, other| length(own) == length(other));
+            // Short ones are often as long by chance.
+            let is_same = self.seen.iter().any(|own| length(own) > 2)
+                && self.always(other, |own, other| length(own) == length(other));
             is_same.then(|| other.length_name().unwrap_or(other.name.clone()))
         })
     }
