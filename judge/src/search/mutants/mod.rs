@@ -13,8 +13,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use self::pool::Pool;
 pub use self::proof::Accepted;
-use self::proof::{Prover, Report};
+use self::proof::{Prover, Report, stress};
+use self::rounds::try_mutants;
 use super::code::Code;
 use crate::engine::Engine;
 use crate::model::{InputSources, MutantSearch};
@@ -37,26 +39,29 @@ pub fn find_survivors(
         editable.filter_map(|it| Some((it, Code::read(&it.task.solution.program).ok()?))),
     );
     editable.sort_by(|a, b| a.0.cpu_ms().total_cmp(&b.0.cpu_ms()));
-    let mut prover = Prover::new(engine, accepted, sources, report);
+    let Some((quickest, its_code)) = editable.first() else {
+        let why = "because no solution in C, C++, Rust or Python is accepted";
+        return Ok(MutantSearch { obstacle: Some(why.into()), ..search });
+    };
+    let (silent, mut prover) = (engine.silent(), Prover::new(engine, accepted, sources, report));
+    let answering = stress(&silent, &quickest.task, sources);
+    let mut pool = Pool::new(&answering, its_code)?;
     for (index, (solution, code)) in editable.iter().enumerate() {
         let left = deadline.saturating_duration_since(Instant::now());
-        if index > 0 && left < LEAST_SHARE / 4 {
+        if index > 0 && left < LEAST_SHARE / 2 {
             search.was_cut_short = true;
             break;
         }
-        let shares = (left.div_duration_f64(LEAST_SHARE).round() as usize).max(1);
-        let end = Instant::now() + left / shares.min(editable.len() - index) as u32;
-        rounds::try_mutants(solution, code, &mut prover, end, &mut search)?;
+        let shares = left.div_duration_f64(LEAST_SHARE).round() as usize;
+        let share = left / shares.clamp(1, editable.len() - index) as u32;
+        try_mutants(solution, code, &mut pool, &mut prover, (share, deadline), &mut search)?;
     }
-    search.survivors = prover.found.len();
-    search.obstacle = match (&search.solutions[..], search.inputs) {
-        ([], _) => {
-            Some("because no accepted solution in C, C++, Rust or Python can be edited".into())
-        }
-        (_, 0) if !search.was_cut_short => {
-            Some("because no new valid input could be made; write an input.spec".into())
-        }
-        _ => None,
+    (search.inputs, search.survivors) = (pool.len(), prover.found.len());
+    search.obstacle = match (search.edits, search.inputs) {
+        (1.., 1..) => None,
+        _ if search.was_cut_short => Some("because --budget ran out too soon".into()),
+        (0, _) => Some("because no edit could be built".into()),
+        _ => Some("because no new valid input could be made; write an input.spec".into()),
     };
     Ok(search)
 }

@@ -1,9 +1,9 @@
 //! New valid inputs, each with the answer of an accepted solution.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -43,13 +43,15 @@ pub struct Pool<'a> {
     tried: HashSet<Arc<[u8]>>,
     rng: Rng,
     barren: usize,
-    pub samples: Vec<Sample>,
+    /// How long it has taken to make them.
+    pub spent: Duration,
+    inputs: Vec<(Input, Judged)>,
 }
 
 impl<'a> Pool<'a> {
     /// The solution of `stress` gives the answers.
-    pub fn new(stress: &'a Stress<'a>, code: &Code, seed: u64) -> Result<Self> {
-        let Stress { engine, task, sources, rules, .. } = stress;
+    pub fn new(stress: &'a Stress<'a>, code: &Code) -> Result<Self> {
+        let (Stress { engine, task, sources, rules, .. }, seed) = (stress, 1);
         let stored = stress.small_cases();
         let stored =
             stored.map(|(name, text, _)| Input::named(name, InputId { seed, size: 1 }, text));
@@ -68,17 +70,22 @@ impl<'a> Pool<'a> {
             parents,
             rng: Rng::with_seed(seed),
             barren: 0,
-            samples: Vec::new(),
+            spent: Duration::ZERO,
+            inputs: Vec::new(),
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.inputs.len()
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.samples.len() >= MOST_INPUTS || self.barren >= MOST_BARREN
+        self.inputs.len() >= MOST_INPUTS || self.barren >= MOST_BARREN
     }
 
     /// Tries one more batch of inputs.
-    pub fn grow(&mut self, probed: &Probed<'_>, deadline: Instant) -> Result<()> {
-        let jobs = self.plan();
+    pub fn grow(&mut self, deadline: Instant) -> Result<()> {
+        let (start, jobs) = (Instant::now(), self.plan());
         let (engine, means) = (self.stress.engine, means(&self.generator, &self.constants));
         let worker = || {
             let (mut maker, mut worker) = (self.generator.start(), Worker::new(&self.solution));
@@ -94,17 +101,22 @@ impl<'a> Pool<'a> {
             Ok(ControlFlow::Continue(()))
         })?;
         made.retain(|(input, _)| self.tried.insert(input.text.clone()));
-        let (inputs, judged): (Vec<_>, Vec<_>) = made.into_iter().unzip();
-        self.barren += 1;
-        for (input, sample) in inputs.into_iter().zip(samples::survey(engine, probed, &judged)?) {
-            if sample.is_repeatable {
-                self.planner.learn(&input, 0.0, &sample.hits);
-                self.parents.push(input);
-                self.samples.push(sample);
-                self.barren = 0;
-            }
-        }
+        self.barren = if made.is_empty() { self.barren + 1 } else { 0 };
+        self.parents.extend(made.iter().map(|(input, _)| input.clone()));
+        self.inputs.extend(made);
+        self.spent += start.elapsed();
         Ok(())
+    }
+
+    /// Runs a solution on these of the inputs. Those that take it somewhere new will be varied most.
+    pub fn survey(&mut self, probed: &Probed<'_>, range: Range<usize>) -> Result<Vec<Sample>> {
+        let judged = Vec::from_iter(self.inputs[range.clone()].iter().map(|it| it.1.clone()));
+        let mut samples = samples::survey(self.stress.engine, probed, &judged)?;
+        for ((input, _), sample) in self.inputs[range].iter().zip(&samples) {
+            self.planner.learn(input, 0.0, &sample.hits);
+        }
+        samples.retain(|sample| sample.is_repeatable);
+        Ok(samples)
     }
 
     fn plan(&mut self) -> Vec<Job> {

@@ -57,7 +57,7 @@ pub type Report<'a> = &'a mut dyn FnMut(Survivor, &Case) -> Result<()>;
 
 pub struct Prover<'a> {
     pub engine: &'a Engine,
-    pub sources: &'a InputSources,
+    sources: &'a InputSources,
     accepted: &'a [Accepted],
     report: Report<'a>,
     /// The cases that have been reported.
@@ -76,18 +76,6 @@ impl<'a> Prover<'a> {
         report: Report<'a>,
     ) -> Self {
         Self { engine, sources, accepted, report, found: Vec::new(), has_warned: false }
-    }
-
-    pub fn stress<'s>(
-        &self,
-        engine: &'s Engine,
-        task: &'s Task,
-        reference: Option<&'s Task>,
-        sources: &'s InputSources,
-        shrink_budget: Duration,
-    ) -> Stress<'s> {
-        let rules = task.problem.rules_for_other_cases();
-        Stress { engine, task, reference, sources, rules, shrink_budget }
     }
 
     /// Reports the edit if it is wrong on `input`, and right on every case. Returns the case that
@@ -156,7 +144,8 @@ impl<'a> Prover<'a> {
         let (engine, sources) =
             (self.engine.silent(), InputSources { inferred, ..self.sources.clone() });
         let reference = Some(&solution.task).filter(|_| input.answer.is_some());
-        self.stress(&engine, mutant, reference, &sources, budget).stored(input)
+        Stress { reference, shrink_budget: budget, ..stress(&engine, mutant, &sources) }
+            .stored(input)
     }
 
     /// How many accepted solutions pass the case. `None` if one is wrong on it, since then its
@@ -183,6 +172,12 @@ impl<'a> Prover<'a> {
         }
         Ok(Some(agreeing))
     }
+}
+
+/// One with no reference, which shrinks nothing.
+pub fn stress<'a>(engine: &'a Engine, task: &'a Task, sources: &'a InputSources) -> Stress<'a> {
+    let rules = task.problem.rules_for_other_cases();
+    Stress { engine, task, reference: None, sources, rules, shrink_budget: Duration::ZERO }
 }
 
 fn judge(engine: &Engine, task: &Task, case: &Case) -> Result<CaseResult> {

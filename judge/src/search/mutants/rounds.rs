@@ -2,7 +2,6 @@
 //! edits get the most inputs, whenever the time runs out.
 
 use std::cmp::Reverse;
-use std::mem::take;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -28,6 +27,8 @@ const FIRST_CASES: usize = 16;
 const NEW_INPUTS: usize = 48;
 /// The build with probes is much slower, so it gets only the cases that are this quick.
 const MOST_CPU_MS: f64 = 60.0;
+/// A solution gets at least so many times as long as it took to get ready.
+const WORTH_BUILDING: u32 = 5;
 
 struct Mutant<'a> {
     edit: &'a Edit,
@@ -58,18 +59,22 @@ struct Rounds<'a> {
     programs: Programs<'a>,
     /// Each with the number of edits that it has rejected.
     stored: Vec<(Sample, usize)>,
-    pool: Pool<'a>,
+    /// From the pool.
+    samples: Vec<Sample>,
     deadline: Instant,
 }
 
-/// Adds what it has tried to `search`.
+/// Adds what it has tried to `search`. It stops at the end of its `share` of the time, unless its
+/// builds have taken most of that, and at the `deadline` in any case.
 pub fn try_mutants(
     solution: &Accepted,
     code: &Code,
+    pool: &mut Pool<'_>,
     prover: &mut Prover<'_>,
-    deadline: Instant,
+    (share, deadline): (Duration, Instant),
     search: &mut MutantSearch,
 ) -> Result<()> {
+    let start = Instant::now();
     let (events, engine) = (prover.engine.events.clone(), &prover.engine.silent());
     let (name, edits) = (&solution.task.solution.name, edits::mistakes(code));
     events.progress(&format!("making edits of {name}"));
@@ -84,13 +89,13 @@ pub fn try_mutants(
         events.warn(&format!("{name} is not edited, because its edits cannot share a build"));
         return Ok(());
     };
-    let stress = prover.stress(engine, &solution.task, None, prover.sources, Duration::ZERO);
-    // Each solution gets other inputs.
-    let pool = Pool::new(&stress, code, 1 + 1_000_000 * search.solutions.len() as u64)?;
     let (programs, probed) = (Programs::build(engine, probed.task())?, &probed);
-    let mut rounds = Rounds { engine, code, probed, programs, stored: Vec::new(), pool, deadline };
+    let (stored, samples) = Default::default();
+    let mut rounds = Rounds { engine, code, probed, programs, stored, samples, deadline };
     rounds.store(&prover.found)?;
     rounds.store(&quick)?;
+    rounds.deadline = deadline.min(start + share.max(WORTH_BUILDING * start.elapsed()));
+    let (spent_before, mut surveyed) = (pool.spent, 0);
     search.solutions.push(name.clone());
 
     let (mut shared, mut alone, mut living) =
@@ -109,25 +114,27 @@ pub fn try_mutants(
                 passed: None,
             });
         }
-        let inputs = rounds.pool.samples.len();
-        let is_done = |mutant: &Mutant<'_>| mutant.passed == Some(inputs);
-        if living.is_empty() || rounds.pool.is_complete() && living.iter().all(is_done) {
-            break;
-        } else if Instant::now() >= deadline {
+        let has_more = surveyed < pool.len() || !pool.is_complete();
+        let is_done = |mutant: &Mutant<'_>| mutant.passed == Some(rounds.samples.len());
+        let is_idle = living.iter().all(is_done);
+        if living.is_empty() || is_idle && !has_more {
+            return Ok(());
+        } else if Instant::now() >= rounds.deadline {
             search.was_cut_short = true;
-            break;
+            return Ok(());
         }
-        events.progress(&format!(
-            "mutants of {name}: {} tried, on {inputs} new inputs",
-            search.edits
-        ));
-        if !rounds.pool.is_complete() {
-            rounds.pool.grow(probed, deadline)?;
+        let (edits, inputs) = (search.edits, pool.len());
+        events.progress(&format!("mutants of {name}: {edits} tried, on {inputs} new inputs"));
+        // A slow validator must leave time for the edits.
+        let has_time = is_idle || 3 * (pool.spent - spent_before) <= start.elapsed();
+        if surveyed == pool.len() && has_more && has_time {
+            pool.grow(rounds.deadline)?;
         }
-        living = rounds.run(take(&mut living), solution, prover, &mut search.edits)?;
+        let next = surveyed..pool.len().min(surveyed + NEW_INPUTS);
+        surveyed = next.end;
+        rounds.samples.extend(pool.survey(probed, next)?);
+        living = rounds.run(living, solution, prover, &mut search.edits)?;
     }
-    search.inputs += rounds.pool.samples.len();
-    Ok(())
 }
 
 fn own_build(engine: &Engine, task: &Task, code: &Code, edit: &Edit) -> Result<Build> {
@@ -168,7 +175,7 @@ impl Rounds<'_> {
                 Outcome::Rejected(case) => self.stored[case].1 += 1,
                 Outcome::Passed(passed) => living.push(Mutant { passed, ..mutant }),
                 Outcome::Suspected(input) => {
-                    let case = self.pool.samples[input].case.clone();
+                    let case = self.samples[input].case.clone();
                     self.prove(&mutant, &case, known, solution, prover)?;
                 }
             }
@@ -219,9 +226,8 @@ impl Rounds<'_> {
             return Ok(Outcome::Rejected(case));
         }
         let start = mutant.passed.unwrap_or(0);
-        let end = self.pool.samples.len().min(start + NEW_INPUTS);
-        let Some(input) =
-            self.first_failure(worker, mutant, self.pool.samples[start..end].iter())?
+        let end = self.samples.len().min(start + NEW_INPUTS);
+        let Some(input) = self.first_failure(worker, mutant, self.samples[start..end].iter())?
         else {
             return Ok(Outcome::Passed(Some(end)));
         };
