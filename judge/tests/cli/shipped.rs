@@ -11,7 +11,7 @@ fn judge(arguments: &str) -> Run {
 #[test]
 fn bingo_passes_in_two_lines() {
     let run =
-        judge("bingo").exits(0).prints("bingo  problems/bingo/main.rs  2 s, 256 MB\n  142 AC");
+        judge("bingo").exits(0).prints("bingo  problems/bingo/main.rs  2 s, 256 MB\n  143 AC");
     assert_eq!(run.stdout.lines().count(), 2);
 }
 
