@@ -110,7 +110,11 @@ impl<'a> Prover<'a> {
             let StressOutcome { judgement, task } =
                 self.shrink(solution, &mutant.task, input, budget)?;
             let result = judgement.first_failure().cloned().filter(is_wrong);
-            let found = judgement.stress.and_then(|it| it.found);
+            let mut found = judgement.stress.and_then(|it| it.found);
+            // `verify` has no such flag.
+            found
+                .iter_mut()
+                .for_each(|it| it.note = it.note.replace("--shrink-budget", "the time"));
             let (Some(result), Some(found), [case]) = (result, found, &task.setup.cases[..]) else {
                 return Ok(None);
             };

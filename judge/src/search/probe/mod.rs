@@ -73,15 +73,13 @@ impl<'a> Probed<'a> {
             let mut blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
             if code.syntax == Syntax::Rust && !blamed.iter().any(|it| matches!(it, Owner::Edit(_)))
             {
-                // An edit that uses `count` as an index changes the type of `let mut count = 0`.
-                let names = places.iter().filter_map(|&place| word_at(&program.text, place));
-                let is_left = |it: &Owner| {
-                    copies
-                        .values()
-                        .flat_map(BTreeMap::keys)
-                        .any(|&number| *it == Owner::Edit(number))
-                };
-                blamed.extend(mentioning(edits, &names.collect()).into_iter().filter(is_left));
+                // An edit elsewhere has changed the type that is inferred for this name.
+                let names =
+                    Vec::from_iter(places.iter().filter_map(|&it| word_at(&program.text, it)));
+                let has_one =
+                    |text| words(&String::from_utf8_lossy(text)).any(|it| names.contains(&it));
+                let copies = copies.values().flatten().filter(|(_, text)| has_one(text));
+                blamed.extend(copies.map(|(&number, _)| Owner::Edit(number)));
             }
             if builds >= IMPATIENT_BUILD {
                 let is_blamed = |number: &usize| blamed.contains(&Owner::Edit(*number));
@@ -160,7 +158,12 @@ fn with_unknown_name(code: &Code, edits: &[&[Replacement]], errors: &str) -> Vec
     let mut names =
         BTreeSet::from_iter(complaints.filter_map(|it| it.split(['\'', '‘', '’']).nth(1)));
     names.retain(|name| code.variables.iter().all(|it| &code.tokens[it.name] != *name));
-    mentioning(edits, &names)
+    let has_one = |it: &Replacement| words(&it.text).any(|word| names.contains(word));
+    (1..)
+        .zip(edits)
+        .filter(|(_, edit)| edit.iter().any(has_one))
+        .map(|it| Owner::Edit(it.0))
+        .collect()
 }
 
 /// Both from 0, out of what follows the file's name in an error.
@@ -176,15 +179,6 @@ fn word_at(text: &[u8], (line, column): (usize, usize)) -> Option<&str> {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
-fn mentioning(edits: &[&[Replacement]], names: &BTreeSet<&str>) -> Vec<Owner> {
-    let has_one = |it: &Replacement| words(&it.text).any(|word| names.contains(word));
-    (1..)
-        .zip(edits)
-        .filter(|(_, edit)| edit.iter().any(has_one))
-        .map(|it| Owner::Edit(it.0))
-        .collect()
 }
 
 /// An error in no edit costs the site before it its edits, and the next time its probe. Returns
