@@ -24,7 +24,11 @@ impl Tools {
         let here = Path::new(".").real_path().ok().filter(|here| own.starts_with(here));
         let places = [Some(own.clone()), cargo_root(&own), here].into_iter().flatten();
         let mut found = places.map(|place| Self { folder: shorten(&place.join("tools")) });
-        found.find(|tools| ["vis", "tester"].iter().any(|name| tools.file(problem, name).is_some()))
+        // Anyone may have a `tools/vis.py`.
+        found.find(|tools| {
+            ["in", "seeds.txt"].iter().any(|name| tools.folder.join(name).exists())
+                && ["vis", "tester"].iter().any(|name| tools.file(problem, name).is_some())
+        })
     }
 
     /// The folder of the contest.
@@ -49,27 +53,35 @@ impl Tools {
         let source = files.iter().find(|path| problem.languages.of(path).is_some());
         source.or_else(|| files.iter().find(is_ready)).cloned()
     }
+}
 
-    fn cases(&self) -> Result<Vec<Case>> {
-        let inputs = entries_where(&self.folder.join("in"), Path::is_file)?.into_iter();
-        let case = |path: PathBuf| Case::new(stem(&path).into(), Data::File(path), None);
-        let mut cases = Vec::from_iter(inputs.map(case));
-        cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(cases)
-    }
+/// Inputs such as `0000.txt`, which have no answers.
+fn inputs_in(folder: &Path) -> Result<Vec<Case>> {
+    let is_input = |path: &Path| path.extension() == Some("txt".as_ref()) && path.is_file();
+    let inputs = if folder.is_dir() { entries_where(folder, is_input)? } else { Vec::new() };
+    let case = |path: PathBuf| Case::new(stem(&path).into(), Data::File(path), None);
+    let mut cases = Vec::from_iter(inputs.into_iter().map(case));
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(cases)
 }
 
 /// Gives the problem what it lacks of its tools. Unless it `is_scored`, one whose cases have answers
-/// is left as it is. `has_given_cases` tells that they are from `--tests`.
-pub fn add_tools(problem: &mut Problem, is_scored: bool, has_given_cases: bool) -> Result<()> {
+/// is left as it is. `tests` is from `--tests`.
+pub fn add_tools(problem: &mut Problem, is_scored: bool, tests: Option<&Path>) -> Result<()> {
     let is_wanted = is_scored || problem.cases.iter().all(|case| case.answer.is_none());
-    let Some(tools) = is_wanted.then(|| Tools::find(problem)).flatten() else { return Ok(()) };
-    if !has_given_cases && (is_scored || problem.cases.is_empty()) {
-        let cases = tools.cases()?;
-        if !cases.is_empty() {
-            (problem.tests, problem.cases) = (tools.folder.join("in"), cases);
-        }
+    let tools = is_wanted.then(|| Tools::find(problem)).flatten();
+    let lacks_cases = problem.cases.is_empty();
+    let folder = match (tests, &tools) {
+        (None, Some(tools)) if is_scored || lacks_cases => Some(tools.folder.join("in")),
+        _ if !lacks_cases || !is_scored && tools.is_none() => None,
+        (Some(tests), _) => Some(tests.into()),
+        (None, _) => Some(shorten(&problem.folder.join("in"))),
+    };
+    let cases = folder.as_deref().map(inputs_in).transpose()?;
+    if let Some(cases) = cases.filter(|cases| !cases.is_empty()) {
+        problem.cases = cases;
     }
+    let Some(tools) = tools else { return Ok(()) };
     if problem.rules.is_unchecked || !problem.rules.jury().is_empty() {
         return Ok(());
     }

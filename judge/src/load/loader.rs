@@ -228,7 +228,7 @@ impl Loader {
             } else if self.tests_packages.is_empty() {
                 self.add_given_cases(&mut problem, stored)?;
             }
-            atcoder::add_tools(&mut problem, self.is_scoring, self.tests.is_some())?;
+            atcoder::add_tools(&mut problem, self.is_scoring, self.tests.as_deref())?;
             subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
         }
         if lone.is_some()

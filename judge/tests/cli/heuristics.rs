@@ -50,6 +50,13 @@ fn the_last_line_on_stderr_is_the_score_and_two_solutions_are_compared() {
 }
 
 #[test]
+fn inputs_may_be_text_files_in_any_folder() {
+    let dir = contest("my inputs", "txt");
+    dir.judge("score a.sh").exits(2).says("there is no input to score on");
+    assert_eq!(dir.judge("score a.sh -d 'my inputs' --json").exits(0).json()[0]["score"], 36.0);
+}
+
+#[test]
 fn a_few_wins_or_mixed_results_are_within_chance() {
     let dir = contest("tests", "in");
     dir.judge("score a.sh b.sh --case '000[0-3]'").exits(0).prints("b.sh is within chance of a.sh");

@@ -36,9 +36,17 @@ pub fn score(options: &ScoreOptions, request: &Request, events: &Events) -> Resu
     let prepared = pipeline.prepare(target(&pipeline)?)?;
     let (problem, mut tasks) = (&prepared.target.problem, prepared.tasks());
     let first = prepared.first_task()?;
-    let cases = match options.seeds.or(first.setup.cases.is_empty().then_some(seeds::USUAL)) {
+    let cases = match options.seeds {
         Some(number) => seeds::cases(&pipeline.engine, problem, number, &request.cases)?,
-        None => first.setup.cases,
+        None if !first.setup.cases.is_empty() => first.setup.cases,
+        None if request.tests.is_none() && Tools::find(problem).is_some() => {
+            seeds::cases(&pipeline.engine, problem, seeds::USUAL, &request.cases)?
+        }
+        None => {
+            return Err(usage!(
+                "there is no input to score on; unpack AtCoder's tools/ beside the solution, or point --tests at a folder of files such as 0000.txt or 1.in"
+            ));
+        }
     };
     for Task { setup, .. } in &mut tasks {
         (setup.cases, setup.mode) = (cases.clone(), Mode::Score);
