@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::files::{entries_where, parent, stem};
+use super::files::{entries_where, parent, spellings, stem};
 use crate::build::{imports, words};
 use crate::model::{Driver, Language, Problem, Program};
 
@@ -28,19 +28,29 @@ pub fn attach(problem: &Problem, program: &mut Program) -> Result<()> {
         return Ok(());
     }
     let name = name_of_solution(&grader, &path, &language);
-    // Any Python file may run without a `main`, so only an import shows that the grader is for it.
-    if name.is_some() || !language.is_python() {
+    // A script may run without a `main`, so that alone does not show that the grader is for it.
+    let is_for_it = match language.is_python() {
+        true => name.is_some(),
+        false => language.has_extension("pas") || words(&text(&grader)).any(is_main),
+    };
+    if is_for_it {
         driver(&grader, name)?.add_to(program);
     }
     Ok(())
 }
 
-/// The source in `folder` that has the first of these names.
+/// The source in `folder` that has the first of these names, perhaps with a capital letter.
 pub fn find(folder: &Path, names: &[&str], language: &Language) -> Option<PathBuf> {
-    let files = names.iter().flat_map(|name| {
-        language.extensions.iter().map(move |extension| folder.join(format!("{name}.{extension}")))
+    let mut files = names.iter().flat_map(|name| {
+        language.extensions.iter().map(move |extension| format!("{name}.{extension}"))
     });
-    files.into_iter().find(|file| file.is_file())
+    // The folder is listed only once the file is known to be there: it may hold thousands.
+    let is_there = |file: &String| {
+        let capital = file.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest);
+        folder.join(file).is_file() || capital.is_some_and(|it| folder.join(it).is_file())
+    };
+    let path = folder.join(files.find(is_there)?);
+    Some(spellings(&path).into_iter().next().unwrap_or(path))
 }
 
 /// The grader and the headers beside it. `solution_name` is what it calls the solution.
@@ -92,8 +102,12 @@ pub fn has_main(path: &Path, language: &Language) -> bool {
             ["#", "endif"] => depth -= 1,
             _ => {}
         }
-        depth <= 0 && matches!(pair, ["main" | "Main", "("])
+        depth <= 0 && is_main(pair[0]) && pair[1] == "("
     })
+}
+
+fn is_main(word: &str) -> bool {
+    matches!(word, "main" | "Main")
 }
 
 fn text(path: &Path) -> String {

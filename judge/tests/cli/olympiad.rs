@@ -30,6 +30,9 @@ fn function_is_built_with_the_grader_beside_it_as_in_an_attachment() {
     dir.file("c/grader.c", GRADER.replace("twice(n)", "twice(n + 1)"));
     dir.judge("c/twice.c --json").gets("WA");
 
+    std::fs::remove_file(dir.path("c/grader.c")).unwrap();
+    dir.file("c/Grader.c", GRADER).judge("c/twice.c --json").gets("AC");
+
     dir.file("c/whole.c", "int puts(const char *);\nint main(void) { puts(\"8\"); }");
     dir.judge("c/whole.c --json").gets("AC");
 }

@@ -7,6 +7,7 @@ mod library_checker;
 mod olympiad;
 mod polygon;
 mod tps;
+mod yaml;
 
 use std::path::Path;
 use std::sync::Arc;

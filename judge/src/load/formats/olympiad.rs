@@ -12,7 +12,7 @@ use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
 use crate::model::{
     Comparison, Expectation, Group, JuryProgram, Label, Problem, Program, Protocol, Rule, Scope,
-    Spacing, Verdict,
+    Spacing, Validator, Verdict,
 };
 use crate::sys::files::is_executable;
 
@@ -81,6 +81,19 @@ pub fn jury(programs: &PackagePrograms, path: &Path) -> Result<JuryProgram> {
     Ok(JuryProgram { program: tool(programs, path)?, protocol: Protocol::Cms })
 }
 
+/// One that cannot be run is named, and does not keep the solutions from being judged.
+pub fn add_validator(
+    package: &Package,
+    path: &Path,
+    program: Result<Program>,
+    problem: &mut Problem,
+) {
+    match program {
+        Ok(program) => problem.inputs.validators.push(Validator { program, valid_exit_code: 0 }),
+        Err(error) => problem.omit(package.relative(path), error.to_string()),
+    }
+}
+
 /// Builds every solution with the source of its language that has one of `names` in `folders`.
 pub fn add_graders(folders: &[PathBuf], names: &[&str], problem: &mut Problem) -> Result<()> {
     for language in &problem.languages.all {
@@ -95,7 +108,7 @@ pub fn add_graders(folders: &[PathBuf], names: &[&str], problem: &mut Problem) -
 
 /// Whether a file among the solutions is a part of a grader.
 pub fn is_of_grader(path: &Path) -> bool {
-    graders::NAMES.contains(&stem(path)) || graders::is_header(path)
+    graders::NAMES.contains(&&*stem(path).to_lowercase()) || graders::is_header(path)
 }
 
 /// CMS does not tell these apart.

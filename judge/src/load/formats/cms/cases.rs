@@ -10,7 +10,7 @@ use super::plan::{Command, Plan, Source};
 use crate::load::formats::olympiad;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Package, inside};
-use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Program, Validator};
+use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Program};
 
 /// `main` makes the answers that are missing.
 pub fn add(
@@ -34,12 +34,7 @@ pub fn add(
         file.and_then(|it| it.file_name()?.to_str()).unwrap_or(argument).to_owned()
     };
     for path in &validators {
-        match tool(programs, path) {
-            Ok(program) => {
-                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
-            }
-            Err(error) => problem.omit(package.relative(path), error.to_string()),
-        }
+        olympiad::add_validator(package, path, tool(programs, path), problem);
     }
     let main = main.and_then(|path| programs.source(path).ok()).map(Arc::new);
 

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::icpc::yaml::Yaml;
 use super::olympiad::{self, MOST_PROCESSES};
+use super::yaml::Yaml;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package};
 use crate::load::{Settings, graders, subtasks};

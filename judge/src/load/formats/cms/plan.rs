@@ -187,28 +187,32 @@ impl Reader<'_> {
             let words = if arguments.is_empty() { &usual } else { &arguments[..] };
             Command { program: program.clone(), arguments: words.iter().map(value).collect() }
         });
-        subtasks.last_mut().map(|subtask| subtask.cases.insert(cases.len()));
+        if let Some(subtask) = subtasks.last_mut() {
+            subtask.cases.insert(cases.len());
+        }
         cases.push(PlannedCase { source, validator });
         Ok(())
     }
 
     fn finish(mut self) -> Result<Plan> {
         let subtasks = &mut self.plan.subtasks;
+        let size = |all: &[PlannedSubtask]| all.iter().map(|it| it.cases.len()).sum::<usize>();
         // A subtask may depend on a later one, so its cases may take several rounds to arrive.
-        for (own, name) in
-            self.dependencies.iter().cycle().take(self.dependencies.len() * subtasks.len())
-        {
-            let needed = match &**name {
-                "*" => &subtasks[..*own],
-                _ => std::slice::from_ref(
-                    (subtasks.iter().find(|it| it.name == *name))
-                        .with_context(|| format!("there is no subtask `{name}` to depend on"))?,
-                ),
-            };
-            let cases = Vec::from_iter(needed.iter().flat_map(|it| it.cases.clone()));
-            subtasks[*own].cases.extend(cases);
+        loop {
+            let before = size(subtasks);
+            for (own, name) in &self.dependencies {
+                let needed = match subtasks.iter().position(|it| it.name == *name) {
+                    Some(place) => place..place + 1,
+                    None if name == "*" => 0..*own,
+                    None => bail!("there is no subtask `{name}` to depend on"),
+                };
+                let cases = Vec::from_iter(subtasks[needed].iter().flat_map(|it| it.cases.clone()));
+                subtasks[*own].cases.extend(cases);
+            }
+            if size(subtasks) == before {
+                return Ok(self.plan);
+            }
         }
-        Ok(self.plan)
     }
 }
 

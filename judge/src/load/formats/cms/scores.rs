@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use regex_lite::Regex;
 use serde_json::Value;
 
 use super::plan::{Plan, PlannedCase, PlannedSubtask};
-use crate::load::formats::icpc::yaml::Yaml;
+use crate::load::formats::yaml::Yaml;
 use crate::load::subtasks::Scoring;
 
 const PARAMETERS: &str = "score_type_parameters";
@@ -50,7 +50,7 @@ pub fn read(yaml: &Yaml, root: &Path, plan: &mut Plan) -> Result<Scoring> {
         return Ok(scoring.unwrap_or(sum));
     }
     if let Some(empty) = plan.subtasks.iter().find(|it| it.cases.is_empty() && it.points > 0.0) {
-        anyhow::bail!("{place}: the subtask `{}` has no cases", empty.name);
+        bail!("{place}: the subtask `{}` has no cases", empty.name);
     }
     Ok(scoring.unwrap_or(min))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::yaml::Yaml;
+use crate::load::formats::yaml::Yaml;
 use crate::load::package::read_text;
 use crate::model::text::{self, clip};
 use crate::model::{Limits, MIB, Problem, SafetyMargin, Timing, parse_time};

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::generators::Listing;
-use super::yaml::Yaml;
 use super::{flags, jury_tests};
 use crate::load::files::{as_saved, stem};
+use crate::load::formats::yaml::Yaml;
 use crate::load::package::{Package, TextLinks};
 use crate::load::visible_entries;
 use crate::model::text::count;

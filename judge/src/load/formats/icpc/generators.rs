@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use walkdir::{DirEntry, WalkDir};
 
 use super::listed_case::{CaseReader, Inherited, ListedCase};
-use super::yaml::{self, Yaml};
+use crate::load::formats::yaml::{self, Yaml};
 use crate::load::package::read_text;
 
 const FILE: &str = "generators/generators.yaml";

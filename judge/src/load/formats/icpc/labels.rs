@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::pattern::Pattern;
-use super::yaml::Yaml;
+use crate::load::formats::yaml::Yaml;
 use crate::model::Verdict::{
     self, Accepted, CompileError, MemoryLimit, OutputLimit, PresentationError, RuntimeError,
     TimeLimit, WrongAnswer,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha512};
 
 use super::config::Config;
-use super::yaml::{self, Yaml};
+use crate::load::formats::yaml::{self, Yaml};
 use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
 use crate::model::{

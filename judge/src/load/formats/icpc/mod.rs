@@ -10,7 +10,6 @@ mod labels;
 mod listed_case;
 mod pattern;
 mod submissions;
-pub(super) mod yaml;
 
 use std::path::{Path, PathBuf};
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::config::Config;
 use super::labels::Labels;
-use super::yaml::Yaml;
 use crate::build::ENTRY_STEMS;
 use crate::load::files::{entries_where, stem};
+use crate::load::formats::yaml::Yaml;
 use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::program::solution;

@@ -12,7 +12,7 @@ use super::data::Test;
 use crate::load::formats::olympiad;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Package, inside, read_text};
-use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Validator};
+use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem};
 
 /// `model` makes the answers that are missing.
 pub fn add(
@@ -28,12 +28,7 @@ pub fn add(
     let runs = runs.collect::<Result<Vec<_>>>()?;
     let validators = BTreeSet::from_iter(runs.iter().flat_map(BTreeMap::keys).cloned());
     for path in &validators {
-        match olympiad::tool(programs, path) {
-            Ok(program) => {
-                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
-            }
-            Err(error) => problem.omit(package.relative(path), error.to_string()),
-        }
+        olympiad::add_validator(package, path, olympiad::tool(programs, path), problem);
     }
     let model = model.filter(|path| path.is_file()).and_then(|path| programs.source(path).ok());
     let model = model.map(Arc::new);

@@ -1,4 +1,4 @@
-//! Reads the format's YAML files leniently in form, since real ones vary, but never wrongly.
+//! Reads packages' YAML files leniently in form, since real ones vary, but never wrongly.
 
 use std::path::Path;
 
