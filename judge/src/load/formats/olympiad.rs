@@ -31,6 +31,8 @@ pub fn start(
             "pascal" => "-dEVAL",
             _ => continue,
         };
+        // CMS leaves Free Pascal in its own dialect, and graders count on that.
+        language.compile.0.retain(|word| word != "-Mdelphi");
         let others = [&mut language.diagnose_flags].into_iter().chain(&mut language.debug_flags);
         let builds = others.filter(|flags| !flags.0.is_empty()).chain([&mut language.flags]);
         builds.for_each(|flags| flags.0.push(flag.into()));
