@@ -1,6 +1,7 @@
 //! An input, its answer, and how they are used.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -84,6 +85,13 @@ impl CaseRules {
     pub fn runs_of(&self, validator: &Path) -> Vec<Vec<String>> {
         let listed = self.validator_runs.get(validator).cloned();
         listed.unwrap_or_else(|| vec![self.arguments_for(validator)])
+    }
+
+    /// All that validators are told besides the texts, so that no question is put to them twice.
+    pub fn for_validators(&self) -> impl Hash + Eq + Serialize {
+        let arguments = [&self.validator_arguments, &self.answer_validator_arguments];
+        let runs = self.validator_runs.iter().map(|(path, runs)| (path.to_string_lossy(), runs));
+        (arguments.map(Vec::from_iter), Vec::from_iter(runs), &self.arguments, &self.input_group)
     }
 
     pub fn input_bounds(&self) -> &[String] {

@@ -136,10 +136,8 @@ impl<'a> Reuse<'a> {
         basis.add_setting(&(&self.problem.name, self.problem.rules.jury_limits));
         let key = basis.key("valid");
         let question = |Case { name, rules, .. }: &Case| {
-            let arguments = [&rules.validator_arguments, &rules.answer_validator_arguments];
             let mut question = Dependencies::default();
-            question.add_setting(&(&self.cases[name].1, arguments.map(Vec::from_iter)));
-            question.add_setting(&rules.input_group);
+            question.add_setting(&(&self.cases[name].1, rules.for_validators()));
             question.key("question").name()
         };
         let mut valid: BTreeMap<String, String> = self.find(&key);
@@ -189,6 +187,10 @@ impl<'a> Reuse<'a> {
         let (mut found, Task { solution, setup, .. }) = (Dependencies::default(), task);
         let but_time = Limits { time: Default::default(), ..setup.limits };
         found.add_setting(&(&solution.name, &solution.program, but_time, setup.keep));
+        for (case, output) in solution.program.outputs.iter().flat_map(|outputs| &**outputs) {
+            found.add_setting(case);
+            found.add_file(output);
+        }
         self.engine.events.progress(&format!("building {}", solution.name));
         Programs::build_solution(&self.engine.silent(), task)?.add_to(&mut found);
         Ok(found)

@@ -112,14 +112,8 @@ impl<'a> Validators<'a> {
         // Some cases would put the same question to the validators again.
         let mut seen = HashSet::new();
         let cases = Vec::from_iter(cases.iter().filter(|Case { input, answer, rules, .. }| {
-            let answer = self.reads_answers.then_some((answer, &rules.answer_validator_arguments));
-            let arguments = (
-                &rules.validator_arguments,
-                &rules.validator_runs,
-                &rules.arguments,
-                &rules.input_group,
-            );
-            seen.insert((input, answer, arguments, &rules.files))
+            let answer = answer.as_ref().filter(|_| self.reads_answers);
+            seen.insert((input, answer, rules.for_validators(), &rules.files))
         }));
         let worker = || {
             let (mut validation, cases) = (self.start(), &cases);

@@ -163,6 +163,21 @@ fn package_tests_its_own_validators() {
 }
 
 #[test]
+fn tests_of_validators_may_be_listed_in_generators_yaml() {
+    let dir = with_solution(three_cases(MODERN));
+    let listed = "data:
+  invalid_input: {data: {zero: {in: '0'}, made: echo.sh 5}}
+  invalid_output: {data: {right: {in: '1', ans: '2', out: '2'}}}
+  valid_output: {data: {right: {in: '1', ans: '2', out: '2'}}}";
+    dir.file("p/generators/generators.yaml", listed)
+        .file("p/generators/echo.sh", "echo $1")
+        .file("p/input_validators/v.sh", STRICT);
+    (audited(&dir).exits(1).prints("fail 2 of the package's 4 cases"))
+        .prints("invalid_input/made: the input is accepted")
+        .prints("invalid_output/right: the output is accepted");
+}
+
+#[test]
 fn accepted_solution_with_undefined_behaviour_is_named_with_its_line() {
     needs!("gcc");
     let dir = three_cases("");

@@ -321,6 +321,15 @@ fn no_result_outlives_a_change_of_header_checker_validator_or_limit() {
 }
 
 #[test]
+fn no_result_outlives_an_edit_of_handed_in_outputs() {
+    let dir = package(&format!("{MODERN}type: submit-answer"), &[("secret/1", 1)]);
+    let output = "p/submissions/accepted/files/1.out";
+    dir.file(output, "2").judge("verify p").exits(0);
+    dir.judge("verify p").exits(0).prints("1 reused");
+    dir.file(output, "3").judge("verify p").exits(1);
+}
+
+#[test]
 fn runs_that_derive_the_limit_serve_the_grid_and_the_next_derivation() {
     let dir = three_cases("");
     fs::remove_file(dir.path("p/.timelimit")).unwrap();

@@ -46,10 +46,11 @@ impl Auditor<'_> {
         self.engine.events.progress(&format!("auditing {}: {doing}", self.problem.name));
     }
 
-    /// The solutions that are meant to pass, and did.
+    /// The programs that are meant to pass, and did.
     pub(super) fn accepted(&self) -> Vec<&Task> {
         let passed = self.results.iter().filter(|(task, result)| {
-            task.solution.expectation == Expectation::ACCEPTED && result.succeeded()
+            let is_program = task.solution.program.outputs.is_none();
+            is_program && task.solution.expectation == Expectation::ACCEPTED && result.succeeded()
         });
         passed.map(|(task, _)| task).collect()
     }

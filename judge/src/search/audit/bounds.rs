@@ -137,7 +137,7 @@ fn of_validators(audit: &Auditor<'_>) -> Result<Conclusion> {
 fn arguments(validator: &Validator, case: &Case) -> Vec<String> {
     match validator.is_grammar() {
         true => Vec::new(),
-        false => case.rules.arguments_for(&validator.program.path),
+        false => case.rules.runs_of(&validator.program.path).pop().unwrap_or_default(),
     }
 }
 
