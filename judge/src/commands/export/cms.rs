@@ -59,6 +59,8 @@ pub fn write(export: &mut Export<'_>) -> Result<()> {
     )?;
     if problem.inputs.spec.is_some() || !problem.inputs.validators.is_empty() {
         export.omit("the validators and the spec, which CMS does not run");
+        let programs = problem.inputs.validators.iter().map(|it| &it.program.path);
+        programs.chain(&problem.inputs.spec).for_each(|path| export.cover(path));
     }
     add_jury(export)?;
     add_solutions(export)
