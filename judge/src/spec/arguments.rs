@@ -93,7 +93,7 @@ fn write(value: &Value, kind: Type, states_width: bool, text: &mut String) {
     match value {
         Value::Array(_) if has_rows(kind) => {
             let width = items.iter().map(|row| row.items().len()).max().unwrap_or(0);
-            let width = states_width.then(|| format!(" {width}")).unwrap_or_default();
+            let width = if states_width { format!(" {width}") } else { String::new() };
             *text += &format!("{}{width}\n", items.len());
             for item in items {
                 match kind.depth == 2 && !kind.is_node() {

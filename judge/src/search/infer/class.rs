@@ -158,9 +158,11 @@ impl<'a> Argument<'a> {
         {
             text += if pairs().all(|it| it[0] < it[1]) { " sorted distinct" } else { " sorted" };
         }
-        text + &is_tree
-            .then(|| format!("\n{name}_depths[len({name})] in 0..len({name})"))
-            .unwrap_or_default()
+        if is_tree {
+            text + &format!("\n{name}_depths[len({name})] in 0..len({name})")
+        } else {
+            text
+        }
     }
 
     /// How a spec names its length.
