@@ -68,19 +68,12 @@ impl<'a> Probed<'a> {
             let name = task.solution.program.path.file_name().unwrap_or_default().to_string_lossy();
             let place = format!("{name}:");
             let text = error.downcast_ref().map_or("", |CompileError(text)| text);
-            let places = Vec::from_iter(text.split(&place).skip(1).filter_map(line_and_column));
-            let owners = places.iter().filter_map(|&(line, _)| program.owners.get(line).copied());
+            let lines = text
+                .split(&place)
+                .skip(1)
+                .filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()?.checked_sub(1));
+            let owners = lines.filter_map(|line| program.owners.get(line).copied());
             let mut blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
-            if code.syntax == Syntax::Rust && !blamed.iter().any(|it| matches!(it, Owner::Edit(_)))
-            {
-                // An edit elsewhere has changed the type that is inferred for this name.
-                let names =
-                    Vec::from_iter(places.iter().filter_map(|&it| word_at(&program.text, it)));
-                let has_one =
-                    |text| words(&String::from_utf8_lossy(text)).any(|it| names.contains(&it));
-                let copies = copies.values().flatten().filter(|(_, text)| has_one(text));
-                blamed.extend(copies.map(|(&number, _)| Owner::Edit(number)));
-            }
             if builds >= IMPATIENT_BUILD {
                 let is_blamed = |number: &usize| blamed.contains(&Owner::Edit(*number));
                 let sites = copies.values().filter(|own| own.keys().any(is_blamed));
@@ -158,27 +151,14 @@ fn with_unknown_name(code: &Code, edits: &[&[Replacement]], errors: &str) -> Vec
     let mut names =
         BTreeSet::from_iter(complaints.filter_map(|it| it.split(['\'', '‘', '’']).nth(1)));
     names.retain(|name| code.variables.iter().all(|it| &code.tokens[it.name] != *name));
-    let has_one = |it: &Replacement| words(&it.text).any(|word| names.contains(word));
+    let has_one = |it: &Replacement| {
+        it.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| names.contains(word))
+    };
     (1..)
         .zip(edits)
         .filter(|(_, edit)| edit.iter().any(has_one))
         .map(|it| Owner::Edit(it.0))
         .collect()
-}
-
-/// Both from 0, out of what follows the file's name in an error.
-fn line_and_column(text: &str) -> Option<(usize, usize)> {
-    let mut numbers = text.split([':', '\n']).map(|it| it.parse::<usize>().ok()?.checked_sub(1));
-    Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
-}
-
-fn word_at(text: &[u8], (line, column): (usize, usize)) -> Option<&str> {
-    let rest = text.split(|&byte| byte == b'\n').nth(line)?.get(column..)?;
-    words(str::from_utf8(rest).ok()?).next().filter(|word| !word.is_empty())
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 /// An error in no edit costs the site before it its edits, and the next time its probe. Returns
