@@ -56,6 +56,11 @@ fn a_checker_is_adapted_to_every_format() {
     }
     assert_eq!(dir.read("new/data/sample/1-sample_1.in"), "4\n");
     assert_eq!(dir.read("new/statement/problem.en.md"), "# Root");
+
+    // As TPS names it.
+    dir.file("problems/root/statement/index.md", "# Index");
+    dir.judge("export root --format icpc -o again").exits(0).never_says("none was found");
+    assert_eq!(dir.read("again/statement/problem.en.md"), "# Index");
 }
 
 #[test]

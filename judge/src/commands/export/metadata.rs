@@ -46,7 +46,7 @@ impl Statement {
             for name in files.keys() {
                 let language = match name.split('.').collect::<Vec<_>>()[..] {
                     ["problem" | "statement", language, found] if found == extension => language,
-                    ["problem" | "statement" | "testo" | "README" | "english", found]
+                    ["problem" | "statement" | "testo" | "README" | "english" | "index", found]
                         if found == extension =>
                     {
                         usual
