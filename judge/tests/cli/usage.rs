@@ -107,7 +107,7 @@ fn broken_settings_name_the_file_the_line_and_the_remedy() {
         ("memory_limit = 268435456", "write 256"),
         ("checker = 'float:2'", "float:1e-6"),
         ("profile = 'spoj'", "codeforces"),
-        ("protocol = 'cms'", "`testlib`, `kattis`"),
+        ("protocol = 'spoj'", "`testlib`, `kattis`"),
         ("signature = 'int go()'", "Class.method"),
         ("aliases = [", "expected"),
     ] {
