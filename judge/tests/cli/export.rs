@@ -109,6 +109,25 @@ fn an_interactor_in_cpp_is_adapted_in_one_source() {
 }
 
 #[test]
+fn an_adapter_can_be_adapted_again() {
+    needs!("python3", "g++");
+    let dir = roots();
+    dir.file("problems/root/problem.toml", "protocol = 'kattis'").file(
+        "problems/root/checker.cpp",
+        r#"#include <cstdio>
+        int main(int, char** paths) {
+            int n, got;
+            std::fscanf(std::fopen(paths[1], "r"), "%d", &n);
+            return std::scanf("%d", &got) == 1 && got * got == n ? 42 : 43;
+        }"#,
+    );
+    dir.judge("export root --format polygon -o poly").exits(0);
+    dir.judge("export poly --format cms -o task").exits(0);
+    let verdicts = Vec::from_iter(results(&dir, "task").into_values().map(|it| it.0));
+    assert_eq!(verdicts, ["AC", "WA"]);
+}
+
+#[test]
 fn a_comparison_becomes_flags_or_a_checker() {
     needs!("python3", "g++");
     let dir = roots();

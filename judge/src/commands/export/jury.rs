@@ -170,15 +170,20 @@ pub fn as_one_source(stage: &Stage, outer: Protocol, claims: Claims) -> Result<O
     Ok(Some(match &**language {
         "cpp" | "c" => {
             let is_source = |it: &str| it.ends_with(&stage.source.extension());
+            // The program may be an earlier export's adapter, whose names must stay its own.
+            let is_taken = |layer: &usize| {
+                files.keys().any(|name| name.starts_with(&format!("inner_{layer}_")))
+            };
+            let layer = (1..).take_while(is_taken).count() + 1;
             let renamed = |it: &String| {
                 if is_source(it) {
-                    format!("inner_{}.h", it.replace(['/', '.'], "_"))
+                    format!("inner_{layer}_{}.h", it.replace(['/', '.'], "_"))
                 } else {
                     it.clone()
                 }
             };
             let sources = Vec::from_iter(files.keys().filter(|it| is_source(it)).map(renamed));
-            let values = context! { stage => describe(stage, ""), sources, ..values };
+            let values = context! { stage => describe(stage, ""), sources, layer, ..values };
             let text = render(include_str!("templates/adapter.cpp.j2"), values)?;
             let mut source = Source::of_text("cpp", &format!("{name}.cpp"), text);
             source.files.extend(files.iter().map(|(name, text)| (renamed(name), text.clone())));

@@ -11,7 +11,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, Setup};
-use crate::load::visible_entries;
+use crate::load::{is_litter, visible_entries};
 use crate::model::text::{count, visible_line};
 use crate::model::{Case, Data, Problem, usage};
 use crate::pipeline::{Pipeline, Prepared};
@@ -145,7 +145,8 @@ impl<'a> Export<'a> {
         };
         let beside_cases =
             WalkDir::new(tests).min_depth(1).sort_by_file_name().into_iter().flatten();
-        let beside_cases = beside_cases.filter(|it| tests != folder && !it.file_type().is_dir());
+        let beside_cases = beside_cases
+            .filter(|it| tests != folder && !it.file_type().is_dir() && !is_litter(it.file_name()));
         left.extend(beside_cases.map(|it| it.into_path()).filter(|path| is_extra(path)));
         let names = Vec::from_iter(left.iter().map(|path| visible_line(self.shown(path))));
         self.omitted.iter().cloned().chain((!names.is_empty()).then(|| names.join(", "))).collect()
