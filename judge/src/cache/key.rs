@@ -1,11 +1,12 @@
 //! The name of a cache entry: a hash of all that decides its contents.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::model::text::hex;
 use crate::sys::files::stamp;
 
 #[derive(Debug, Clone, Default)]
@@ -44,6 +45,17 @@ impl Key {
     }
 
     pub fn name(&self) -> String {
-        self.0.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&self.0.clone().finalize()[..16])
     }
+}
+
+/// The plain hash of a text, in hexadecimal, as other tools compute it.
+pub fn sha256(mut text: impl BufRead) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    while let chunk @ [_, ..] = text.fill_buf()? {
+        let length = chunk.len();
+        hash.update(chunk);
+        text.consume(length);
+    }
+    Ok(hex(&hash.finalize()))
 }

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 pub use dependencies::Dependencies;
-pub use key::Key;
+pub use key::{Key, sha256};
 pub use texts::TextStore;
 use trim::{GRACE, LASTING, LOCK, SMALLEST, published, size, trim};
 

@@ -1,12 +1,12 @@
 //! Adds cases to a folder, under free names and never twice.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 
+use crate::cache::sha256;
 use crate::check::{Content, Tidy};
 use crate::load::visible_entries;
 use crate::model::{Case, Data, usage};
@@ -22,7 +22,7 @@ pub struct CaseFolder {
     /// By the start of their input. They are read whole once another input starts alike.
     unread: HashMap<Vec<u8>, Vec<Case>>,
     /// By the hash of their input.
-    read: HashMap<Vec<u8>, Case>,
+    read: HashMap<String, Case>,
 }
 
 impl CaseFolder {
@@ -152,12 +152,6 @@ fn start(content: &Content) -> Result<Vec<u8>> {
     Ok(start)
 }
 
-pub fn hash(content: &Content) -> Result<Vec<u8>> {
-    let (mut text, mut hash) = (Tidy::new(content)?, Sha256::new());
-    while let chunk @ [_, ..] = text.fill_buf()? {
-        let length = chunk.len();
-        hash.update(chunk);
-        text.consume(length);
-    }
-    Ok(hash.finalize().to_vec())
+pub fn hash(content: &Content) -> Result<String> {
+    Ok(sha256(Tidy::new(content)?)?)
 }

@@ -17,7 +17,7 @@ use crate::cache::Dependencies;
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, JudgeTask, Setup, Task};
 use crate::load::results;
-use crate::model::text::count;
+use crate::model::text::{count, hex};
 use crate::model::{
     Case, CaseResult, Event, Events, Heuristic, Judgement, Objective, RunKind, Share, Verdict,
     usage,
@@ -172,7 +172,7 @@ fn basis(engine: &Engine, Task { problem, setup, .. }: &Task) -> String {
 fn input_hash(case: &Case) -> Result<String> {
     let mut text = Vec::new();
     Tidy::new(&Content::open(&case.input)?)?.read_to_end(&mut text)?;
-    Ok(Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex(&Sha256::digest(text)[..8]))
 }
 
 fn lasts(case: &CaseResult) -> bool {

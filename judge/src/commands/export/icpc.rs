@@ -10,6 +10,7 @@ use super::metadata::{self, Statement};
 use super::package::{Export, is_sample, plain};
 use super::source::{Source, graders};
 use super::subtasks::{Subtask, subtasks, with_required_cases};
+use crate::model::text::hex;
 use crate::model::{Case, Comparison, MIB, OrUsage, Protocol, Spacing, Verdict, Worth};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -463,7 +464,6 @@ fn words(values: &[&Value]) -> Value {
 fn uuid_of(name: &str, statement: &Statement) -> String {
     let texts = statement.texts.values().map(|text| &statement.files[text]);
     let hash = texts.fold(Sha256::new().chain_update(name), Digest::chain_update).finalize();
-    let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
     let [a, b, c, d, e] = [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&hash[part]));
     format!("{a}-{b}-8{}-8{}-{e}", &c[1..], &d[1..])
 }

@@ -124,5 +124,5 @@ fn is_key(name: &str) -> bool {
 }
 
 fn sha256(data: &Data) -> Result<String> {
-    Ok(hash(&Content::open(data)?)?.iter().map(|byte| format!("{byte:02x}")).collect())
+    hash(&Content::open(data)?)
 }

@@ -1,17 +1,15 @@
 //! What the making of inputs and the making of answers share.
 
 use std::collections::BTreeMap;
-use std::io::BufRead;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 
 use crate::build::Artifact;
-use crate::cache::{Key, TextStore};
+use crate::cache::{Key, TextStore, sha256};
 use crate::check::Content;
 use crate::engine::{Engine, JuryError, in_order};
 use crate::model::{Events, MissingTexts, Problem, Program};
@@ -69,7 +67,7 @@ impl<'a> TextMaker<'a> {
         path: &Path,
     ) -> Result<()> {
         if let Some(promised) = promised
-            && sha256(text)? != promised
+            && sha256(text.reader())? != promised
         {
             let problem = &self.problem.name;
             return Err(JuryError(format!(
@@ -80,16 +78,6 @@ impl<'a> TextMaker<'a> {
         }
         self.store.put(path, text.reader())
     }
-}
-
-pub fn sha256(text: &Content) -> Result<String> {
-    let (mut text, mut hash) = (text.reader(), Sha256::new());
-    while let chunk @ [_, ..] = text.fill_buf()? {
-        let length = chunk.len();
-        hash.update(chunk);
-        text.consume(length);
-    }
-    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// Adds what decides the output of a program. The compiler and the place of its files do not.
