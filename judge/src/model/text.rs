@@ -107,6 +107,12 @@ pub fn slashed(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// Whether a path, as it is written, cannot lead out of the folder that it starts from.
+pub fn stays_inside(path: impl AsRef<std::path::Path>) -> bool {
+    use std::path::Component::{CurDir, Normal};
+    path.as_ref().components().all(|part| matches!(part, Normal(_) | CurDir))
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,7 +1,7 @@
 //! The problems of Library Checker, which hold generators and the hashes of what they make.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ use crate::model::Verdict::{
     self, Accepted, MemoryLimit, OutputLimit, PresentationError, RuntimeError, TimeLimit,
     WrongAnswer,
 };
+use crate::model::text::stays_inside;
 use crate::model::{
     Case, CaseRules, Data, Expectation, Generation, JuryProgram, Label, MIB, MissingTexts, Problem,
     Program, Protocol, Rule, Solution, Validator,
@@ -177,8 +178,7 @@ impl<'a> Sources<'a> {
     }
 
     fn inside(&self, name: &str) -> Result<PathBuf> {
-        let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        ensure!(Path::new(name).components().all(is_plain), "{INFO}: `{name}` leaves the problem");
+        ensure!(stays_inside(name), "{INFO}: `{name}` leaves the problem");
         Ok(self.package.root.join(name))
     }
 

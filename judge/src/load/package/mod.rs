@@ -4,14 +4,14 @@ mod links;
 pub mod programs;
 pub mod text_links;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 pub use text_links::TextLinks;
 
 use super::files::{as_saved, read_tidy};
-use crate::model::text::{clip, slashed};
+use crate::model::text::{clip, slashed, stays_inside};
 use crate::sys::files::RealPath;
 
 /// Tells whether a folder or a zip holds a file, or with a last `/` a folder, of that name.
@@ -46,9 +46,8 @@ impl Package {
 /// The file below `root` that a package names with `text`.
 pub fn inside(root: &Path, text: &str) -> Result<PathBuf> {
     let path = PathBuf::from(text.replace('\\', "/"));
-    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     ensure!(
-        !text.is_empty() && path.components().all(is_plain),
+        !text.is_empty() && stays_inside(&path),
         "`{}` is not a path inside the package",
         clip(text, 80)
     );

@@ -1,10 +1,9 @@
 //! Parses what relates the lines of an input: collections, `at least one` and `accepted by`.
 
-use std::path::{Component, Path};
-
 use super::Steps;
 use super::field::integer;
 use super::names::{Parser, Reach};
+use crate::model::text::stays_inside;
 use crate::spec::expr::{Bounds, Expr};
 use crate::spec::lex::{Line, Token};
 use crate::spec::syntax::{
@@ -136,9 +135,8 @@ impl Parser<'_> {
         let message = "the program reads the whole input, so this stands at the left margin";
         place.ensure(self.path.is_empty(), message)?;
         let (place, file) = (line.place(), line.quoted("a file in quotes, such as \"check.py\"")?);
-        let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         let message = "the program must be in the folder of the spec, or below it";
-        place.ensure(!file.is_empty() && Path::new(file).components().all(is_inside), message)?;
+        place.ensure(!file.is_empty() && stays_inside(file), message)?;
         self.filters.push(file.into());
         line.expect_end()
     }

@@ -1,7 +1,7 @@
 //! One case of `generators.yaml`: its command with BAPCtools' seed, its copies and its own texts.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -13,6 +13,7 @@ use super::config::Config;
 use crate::load::formats::yaml::{self, Yaml};
 use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
+use crate::model::text::stays_inside;
 use crate::model::{
     Data, Generation, Language, Languages, MissingTexts, Program, Words, with_constants,
 };
@@ -209,8 +210,7 @@ impl<'a> CaseReader<'a> {
 
     fn inside(&self, name: &str) -> Result<PathBuf> {
         let (root, path) = (&self.package.root, self.package.root.join(name));
-        let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        let is_inside = Path::new(name).components().all(is_plain)
+        let is_inside = stays_inside(name)
             || !path.exists()
             || path.real_path()?.starts_with(root.real_path()?);
         ensure!(is_inside, "{name} is outside the package");
