@@ -23,6 +23,7 @@ mod cache;
 mod check;
 mod spec;
 
+mod lex;
 mod sys;
 
 mod model;

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::licence;
 use super::output::{Bundle, Comment, Keep};
 use super::sources::Sources;
+use crate::lex::words;
 
 const IMPORTER: &str = include_str!("importer.py.in");
 
@@ -45,7 +46,6 @@ pub fn bundle(solution: &Path, modules: &BTreeMap<PathBuf, PathBuf>, keep: Keep)
 
 /// The modules whose names are words of the solution, or of another such module.
 fn mentioned<'a>(main: &'a str, modules: &'a [Module]) -> Vec<&'a Module<'a>> {
-    let words = |text: &'a str| text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut known = BTreeSet::from_iter(words(main).chain(["__init__", "py"]));
     let (mut kept, mut others) = (Vec::new(), Vec::from_iter(modules));
     loop {

@@ -36,7 +36,7 @@ pub use context::{Engine, JuryError};
 pub use executable::{Executable, JURY_OUTPUT, Session};
 pub use label::note_margin;
 pub use launch::Launch;
-pub use pool::{in_order, side_by_side};
+pub use pool::{in_order, map_in_order, side_by_side};
 pub use programs::Programs;
 pub use solution::JudgeTask;
 pub use stated_score::HOST_FAILURE;

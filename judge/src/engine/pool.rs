@@ -49,6 +49,21 @@ pub fn in_order<T: Send, W: FnMut(usize) -> Result<T>>(
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
 }
 
+/// The results of all the jobs of [`in_order`], or the first error.
+pub fn map_in_order<T: Send, W: FnMut(usize) -> Result<T>>(
+    workers: usize,
+    count: usize,
+    cancel: &Cancel,
+    worker: impl Fn() -> W + Sync,
+) -> Result<Vec<T>> {
+    let mut results = Vec::new();
+    in_order(workers, count, cancel, worker, |result| {
+        results.push(result);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(results)
+}
+
 /// Does two things at once.
 pub fn side_by_side<A, B: Send>(
     one: impl FnOnce() -> A,

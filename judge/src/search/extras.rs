@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::thread::Scope;
 
 use super::background::Background;
-use super::code::{Code, Kind, Syntax};
+use super::code::{Code, Dialect, Kind};
 use super::probe::Probed;
 use crate::engine::{Engine, Mode, Programs, Setup, Task};
 use crate::spec::Constants;
@@ -57,7 +57,7 @@ impl<'scope, 'a> ExtraBuilds<'scope, 'a> {
 
     /// Python starts too slowly for a second run of each input to pay.
     pub fn start_probes(&mut self, task: &Task, code: &'a Code) {
-        if self.probed.is_none() && code.syntax != Syntax::Python {
+        if self.probed.is_none() && code.dialect != Dialect::Python {
             let task =
                 Task { setup: Setup { mode: Mode::RunOnly, ..task.setup.clone() }, ..task.clone() };
             let build = move |engine: &Engine| Probed::build(engine, &task, code, &[]);

@@ -1,13 +1,12 @@
 //! The cases that edits are tried on, and which sites each of them reaches.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::edits::Mismatch;
 use crate::check::Content;
-use crate::engine::{Engine, Programs, Task, Worker, in_order};
+use crate::engine::{Engine, Programs, Task, Worker, map_in_order};
 use crate::model::{Case, CaseResult, Line, Verdict};
 use crate::search::probe::{Hits, Probed};
 
@@ -107,7 +106,7 @@ impl Sample {
 /// Runs each case with probes and no edit.
 pub fn survey(engine: &Engine, probed: &Probed<'_>, cases: &[Judged]) -> Result<Vec<Sample>> {
     let (engine, cancel) = engine.cancellable();
-    let (programs, mut samples) = (Programs::build(&engine, probed.task())?, Vec::new());
+    let programs = Programs::build(&engine, probed.task())?;
     let worker = || {
         let mut worker = Worker::new(&programs);
         move |index: usize| {
@@ -119,10 +118,7 @@ pub fn survey(engine: &Engine, probed: &Probed<'_>, cases: &[Judged]) -> Result<
             Ok(Sample { hits, is_repeatable, steps, ..Sample::unprobed(judged) })
         }
     };
-    in_order(engine.jobs, cases.len(), &cancel, worker, |sample| {
-        samples.push(sample);
-        Ok(ControlFlow::Continue(()))
-    })?;
+    let mut samples = map_in_order(engine.jobs, cases.len(), &cancel, worker)?;
     // A mended solution may have much more to do than one that left early.
     let usual = samples.iter().map(|it| it.steps).max().unwrap_or(0).clamp(25_000, 500_000);
     for sample in &mut samples {

@@ -26,7 +26,13 @@ pub struct Stress<'a> {
 /// The name, the input and the answer.
 type StoredCase = (String, Arc<[u8]>, Option<Arc<[u8]>>);
 
-impl Stress<'_> {
+impl<'a> Stress<'a> {
+    /// One with no reference, which shrinks nothing.
+    pub fn new(engine: &'a Engine, task: &'a Task, sources: &'a InputSources) -> Self {
+        let rules = task.problem.rules_for_other_cases();
+        Self { engine, task, reference: None, sources, rules, shrink_budget: Duration::ZERO }
+    }
+
     /// The stored cases that are as short as samples are.
     pub(super) fn small_cases(&self) -> impl Iterator<Item = StoredCase> {
         let read = |data| read_text(data, 16 * 1024).ok().flatten().map(Arc::from);

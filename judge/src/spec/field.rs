@@ -79,6 +79,13 @@ impl Field {
         }
     }
 
+    /// The values of `text`, if it holds only letters that may stand any number of times.
+    pub fn values_of<'a>(&self, text: impl IntoIterator<Item = &'a u8>) -> Option<Vec<i64>> {
+        let Notation::Letters { alphabet, ordinary } = &self.notation else { return None };
+        let value = |letter| Some(alphabet[..*ordinary].binary_search(letter).ok()? as i64);
+        text.into_iter().map(value).collect()
+    }
+
     /// Moves values that lie in `range` as little as it takes to make them distinct and in order,
     /// where the field asks for that. `rank` decides which of two equal values becomes the lower.
     pub fn arrange(&self, values: &mut [i64], range: Interval, mut rank: impl FnMut(usize) -> u64) {

@@ -33,6 +33,7 @@ pub use coverage::{Coverage, Gap};
 use generate::Style;
 pub use generate::{Generated, LARGEST};
 pub use graph::Components;
+pub use read::is_number;
 use reduce::Oracle;
 use syntax::{Error, Place, Syntax};
 pub use vary::{Constants, ENEMIES, Enemy, Varied};

@@ -5,6 +5,7 @@
 
 use super::expr::Interval;
 use super::graph::Edge;
+use super::lex::MAX_DECIMALS;
 use super::syntax::{Field, Graph, Kind, Notation, Repeat, Syntax};
 use super::walk::{Request, Size, Source, State, Violation, Walk};
 
@@ -249,6 +250,12 @@ impl Source for Reader<'_> {
 
 fn one_of<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
     Vec::from_iter(words.into_iter().map(|word| format!("`{word}`"))).join(" or ")
+}
+
+/// Whether some field of a spec could read the token as a number.
+pub fn is_number(token: &str) -> bool {
+    let decimals = token.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    decimals <= MAX_DECIMALS as usize && number(token.as_bytes(), decimals as u32).is_some()
 }
 
 /// A plain decimal in units of `10^-decimals`: no `+`, no exponent, no leading zeros, no `-0`.

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::lex::is_word;
+use super::pieces::is_word;
 use crate::bundle::output::Keep;
 
 /// Macros of some compilers or judges whose names are not marked by a leading underscore.

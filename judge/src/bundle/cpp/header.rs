@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::lex::{self, Piece};
+use super::pieces::{self, Piece};
 use crate::bundle::sources::Sources;
 
 pub struct Header {
@@ -25,7 +25,7 @@ impl Header {
         let mut text = sources.read_source(file)?;
         // To the preprocessor a lone one ends a line too.
         text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-        let pieces = lex::split(&text);
+        let pieces = pieces::split(&text);
         let guard = if pieces.iter().any(is_pragma_once) {
             Guard::PragmaOnce
         } else {

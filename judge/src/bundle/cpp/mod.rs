@@ -3,7 +3,7 @@
 
 mod branches;
 mod header;
-mod lex;
+mod pieces;
 mod unused;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 
 use self::branches::Branches;
 use self::header::{Guard, Header, is_pragma_once};
-use self::lex::Piece;
+use self::pieces::Piece;
 use self::unused::Unused;
 use super::licence;
 use super::output::{Bundle, Comment, Keep};

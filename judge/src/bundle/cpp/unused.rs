@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::header::{Guard, Header, is_pragma_once};
-use super::lex::is_word;
+use super::pieces::is_word;
 
 /// Functions that the language or the standard library calls on the solution's behalf.
 const CALLED_UNSEEN: [&str; 6] = ["begin", "end", "get", "main", "malloc", "swap"];

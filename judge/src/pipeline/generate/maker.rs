@@ -1,7 +1,6 @@
 //! What the making of inputs and the making of answers share.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use anyhow::Result;
 use crate::build::Artifact;
 use crate::cache::{Key, TextStore, sha256};
 use crate::check::Content;
-use crate::engine::{Engine, JuryError, in_order};
+use crate::engine::{Engine, JuryError, map_in_order};
 use crate::model::{Events, MissingTexts, Problem, Program};
 use crate::sys::Cancel;
 
@@ -45,13 +44,8 @@ impl<'a> TextMaker<'a> {
         items: &[I],
         job: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let mut results = Vec::new();
         let worker = || |index: usize| job(&items[index]);
-        in_order(self.engine.jobs, items.len(), &self.cancel, worker, |result| {
-            results.push(result);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(results)
+        map_in_order(self.engine.jobs, items.len(), &self.cancel, worker)
     }
 
     pub fn report(&self, step: &str) {

@@ -1,10 +1,8 @@
 //! What all the checks of an audit share.
 
-use std::ops::ControlFlow::Continue;
-
 use anyhow::Result;
 
-use crate::engine::{Engine, Setup, Task, in_order};
+use crate::engine::{Engine, Setup, Task, map_in_order};
 use crate::model::text::slashed;
 use crate::model::{AuditOutcome, Expectation, InputSources, Judgement, JuryTest, Problem};
 use crate::sys::Cancel;
@@ -34,12 +32,7 @@ impl Auditor<'_> {
         count: usize,
         worker: impl Fn() -> W + Sync,
     ) -> Result<Vec<T>> {
-        let mut results = Vec::new();
-        in_order(self.engine.jobs, count, &Cancel::default(), worker, |result| {
-            results.push(result);
-            Ok(Continue(()))
-        })?;
-        Ok(results)
+        map_in_order(self.engine.jobs, count, &Cancel::default(), worker)
     }
 
     pub(super) fn tell(&self, doing: &str) {

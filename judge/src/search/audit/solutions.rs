@@ -128,14 +128,12 @@ fn compare(audit: &Auditor<'_>, task: &Task, reference: &Task) -> Result<Judgeme
     let with =
         |task: &Task, mode| Task { setup: Setup { mode, ..task.setup.clone() }, ..task.clone() };
     let (task, reference) = (with(task, Mode::Judge), with(reference, Mode::ByAnswer));
+    let engine = audit.engine.silent();
     let stress = Stress {
-        engine: &audit.engine.silent(),
-        task: &task,
         // An interactor judges by itself.
         reference: Some(&reference).filter(|_| audit.problem.rules.interactor.is_none()),
-        sources: audit.inputs,
-        rules: audit.problem.rules_for_other_cases(),
         shrink_budget: BUDGET,
+        ..Stress::new(&engine, &task, audit.inputs)
     };
     let search = |runs, budget| {
         let (sizes, runs, budget) = (Sizes::Growing(SIZE), Some(runs), Some(budget));

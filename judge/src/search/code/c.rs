@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lex::Kind;
 use super::outline::{Outline, Role, Variable};
 use super::tokens::Tokens;
+use crate::lex::Kind;
 
 const QUALIFIERS: &str = "const static constexpr register volatile inline extern struct enum";
 const BASIC_TYPES: &str = "unsigned signed long short int char double float bool";

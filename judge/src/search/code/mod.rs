@@ -4,7 +4,6 @@
 //! compiler refuses the rewritten copy.
 
 mod c;
-mod lex;
 mod outline;
 mod python;
 mod rust;
@@ -16,17 +15,17 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 
-pub use lex::{Kind, Syntax};
 pub use outline::{Role, Site, Variable};
 pub use tokens::Tokens;
 
+pub use crate::lex::{Dialect, Kind};
 use crate::model::{OrUsage, Program, usage};
 
 /// The readers recurse at each bracket.
 const DEEPEST: usize = 200;
 
 pub struct Code {
-    pub syntax: Syntax,
+    pub dialect: Dialect,
     pub text: Vec<u8>,
     pub tokens: Tokens,
     /// In the order of the text. No two overlap.
@@ -45,28 +44,26 @@ impl Code {
     /// Fails with a `UsageError` unless the program is one file of C, C++, Rust or Python.
     pub fn read(program: &Program) -> Result<Self> {
         let path = program.path.display();
-        let syntax = match program.language.as_deref().filter(|_| program.path.is_file()) {
-            Some(it) if it.has_extension("c") || it.has_extension("cpp") => Syntax::C,
-            Some(it) if it.has_extension("rs") => Syntax::Rust,
-            Some(it) if it.is_python() => Syntax::Python,
-            _ => return Err(usage!("{path} is not a source file in C, C++, Rust or Python")),
+        let language = program.language.as_deref().filter(|_| program.path.is_file());
+        let Some(dialect) = language.and_then(Dialect::of) else {
+            return Err(usage!("{path} is not a source file in C, C++, Rust or Python"));
         };
         let text = fs::read(&program.path).with_context(|| format!("cannot read {path}"));
-        Ok(Self::new(text.or_usage()?, syntax))
+        Ok(Self::new(text.or_usage()?, dialect))
     }
 
-    pub fn new(text: Vec<u8>, syntax: Syntax) -> Self {
-        let tokens = Tokens::new(&text, syntax);
-        let mut outline = match syntax {
+    pub fn new(text: Vec<u8>, dialect: Dialect) -> Self {
+        let tokens = Tokens::new(&text, dialect);
+        let mut outline = match dialect {
             _ if tokens.depth() > DEEPEST => outline::Outline::new(&tokens),
-            Syntax::C => c::outline(&tokens),
-            Syntax::Rust => rust::outline(&tokens),
-            Syntax::Python => python::outline(&tokens, &text),
+            Dialect::C => c::outline(&tokens),
+            Dialect::Rust => rust::outline(&tokens),
+            Dialect::Python => python::outline(&tokens, &text),
         };
         outline.sites.sort_by_key(|site| site.tokens.start);
         outline.sites.dedup_by(|later, earlier| later.tokens.start < earlier.tokens.end);
         let (sites, variables) = (outline.sites, outline.variables);
-        Self { syntax, text, tokens, sites, variables }
+        Self { dialect, text, tokens, sites, variables }
     }
 
     /// The whole numbers that are written in it, each once and in rising order. `1e9` is one.

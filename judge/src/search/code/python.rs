@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lex::Kind;
 use super::outline::{Outline, Role};
 use super::tokens::Tokens;
+use crate::lex::Kind;
 
 const HEADS: &str = "if elif else while for def class try except finally with async match case";
 

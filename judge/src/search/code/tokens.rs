@@ -1,8 +1,16 @@
-//! Finds its way among tokens. An index past either end names the last token, which has no text.
+//! The tokens of a source. An index past either end names the last token, which has no text.
 
 use std::ops::{Index, Range};
 
-use super::lex::{self, Kind, Syntax, Token};
+use crate::lex::{Dialect, Kind, blank, token};
+
+struct Token {
+    kind: Kind,
+    text: String,
+    bytes: Range<usize>,
+    /// The index of the matching bracket, or else the token's own.
+    partner: usize,
+}
 
 pub struct Tokens(Vec<Token>);
 
@@ -15,8 +23,8 @@ impl Index<usize> for Tokens {
 }
 
 impl Tokens {
-    pub fn new(text: &[u8], syntax: Syntax) -> Self {
-        Self(lex::tokens(text, syntax))
+    pub fn new(text: &[u8], dialect: Dialect) -> Self {
+        Self(split(text, dialect))
     }
 
     fn get(&self, at: usize) -> &Token {
@@ -117,4 +125,40 @@ impl Tokens {
         };
         (0..self.len()).scan(0, step).max().unwrap_or(0)
     }
+}
+
+/// The last token is an `End`.
+fn split(text: &[u8], dialect: Dialect) -> Vec<Token> {
+    let (mut tokens, mut open) = (Vec::<Token>::new(), Vec::new());
+    let mut at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut in_directive = false;
+    while at < text.len() {
+        let (rest, index) = (&text[at..], tokens.len());
+        let ends_line =
+            rest[0] == b'\n' && (in_directive || dialect == Dialect::Python && open.is_empty());
+        let (kind, length) = match blank(rest, dialect) {
+            _ if ends_line => (Kind::End, 1),
+            Some(length) => {
+                at += length;
+                continue;
+            }
+            None => token(rest, dialect),
+        };
+        let mut partner = index;
+        match rest[0] {
+            b'\n' => in_directive = false,
+            b'#' => in_directive = dialect == Dialect::C,
+            b'(' | b'[' | b'{' => open.push(index),
+            b')' | b']' | b'}' => partner = open.pop().unwrap_or(index),
+            _ => {}
+        }
+        let bytes = at..if ends_line { at } else { at + length };
+        let text = String::from_utf8_lossy(&text[bytes.clone()]).into();
+        tokens.push(Token { kind, text, bytes, partner });
+        tokens[partner].partner = index;
+        at += length;
+    }
+    let (bytes, partner) = (text.len()..text.len(), tokens.len());
+    tokens.push(Token { kind: Kind::End, text: String::new(), bytes, partner });
+    tokens
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::editor::Editor;
-use crate::search::code::{Kind, Replacement, Role, Syntax, Variable};
+use crate::search::code::{Dialect, Kind, Replacement, Role, Variable};
 
 /// A type of C, the wider one, and the size that the wider one has in a format.
 const WIDER: [(&str, &str, &str); 5] = [
@@ -17,7 +17,7 @@ const WIDER: [(&str, &str, &str); 5] = [
 
 pub fn edit(editor: &mut Editor<'_>) {
     let (code, tokens) = (editor.code, &editor.code.tokens);
-    if editor.is(Syntax::Rust) {
+    if editor.is(Dialect::Rust) {
         for (narrow, wide) in
             [("i32", "i64"), ("u32", "u64"), ("f32", "f64"), ("i64", "i128"), ("usize", "i64")]
         {
@@ -27,7 +27,7 @@ pub fn edit(editor: &mut Editor<'_>) {
             editor.add(0.6, all.map(widen).collect());
         }
     }
-    if !editor.is(Syntax::C) {
+    if !editor.is(Dialect::C) {
         return;
     }
     for (narrow, wide, size) in WIDER {
@@ -67,16 +67,16 @@ pub fn edit(editor: &mut Editor<'_>) {
 /// Gives everything of a wide type a narrower one, as does someone who has overlooked the bounds.
 pub fn narrow(editor: &mut Editor<'_>) {
     let tokens = &editor.code.tokens;
-    let types: &[_] = match editor.code.syntax {
-        Syntax::C => &[("long long", "int"), ("int64_t", "int"), ("double", "float")],
-        Syntax::Rust => &[("i64", "i32"), ("u64", "u32"), ("f64", "f32")],
-        Syntax::Python => &[],
+    let types: &[_] = match editor.code.dialect {
+        Dialect::C => &[("long long", "int"), ("int64_t", "int"), ("double", "float")],
+        Dialect::Rust => &[("i64", "i32"), ("u64", "u32"), ("f64", "f32")],
+        Dialect::Python => &[],
     };
     for &(wide, narrow) in types {
         let mut replacements = Vec::new();
         for at in 0..tokens.len() {
             let end = at + wide.split(' ').count();
-            if tokens.kind(at) == Kind::String && editor.is(Syntax::C) {
+            if tokens.kind(at) == Kind::String && editor.is(Dialect::C) {
                 let (long, short) = if narrow == "int" { ("%ll", "%") } else { ("%lf", "%f") };
                 replacements.push(editor.replacement(at..at + 1, tokens[at].replace(long, short)));
             } else if end <= tokens.len() && editor.text(at..end) == wide {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use similar::TextDiff;
 
 use crate::model::text::slashed;
-use crate::search::code::{Code, Replacement, Role, Syntax};
+use crate::search::code::{Code, Dialect, Replacement, Role};
 use crate::search::probe::Probed;
 
 #[derive(Debug, Clone)]
@@ -59,8 +59,8 @@ impl<'a> Editor<'a> {
         Self { code, mismatches, edits: Vec::new() }
     }
 
-    pub fn is(&self, syntax: Syntax) -> bool {
-        self.code.syntax == syntax
+    pub fn is(&self, dialect: Dialect) -> bool {
+        self.code.dialect == dialect
     }
 
     /// These tokens as the user wrote them.
@@ -88,7 +88,7 @@ impl<'a> Editor<'a> {
     /// For an edit that gives an expression another type than its other copies have.
     pub fn retype(&mut self, likelihood: f64, tokens: Range<usize>, text: impl ToString) {
         let replacements = vec![self.replacement(tokens, text)];
-        self.edits.push(Edit { replacements, likelihood, needs_build: !self.is(Syntax::Python) });
+        self.edits.push(Edit { replacements, likelihood, needs_build: !self.is(Dialect::Python) });
     }
 
     pub fn add(&mut self, likelihood: f64, mut replacements: Vec<Replacement>) {

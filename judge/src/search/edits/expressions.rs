@@ -6,7 +6,7 @@ use super::editor::Editor;
 use super::names::{self, Names};
 use super::precedence::Strength::{self, *};
 use super::precedence::weakest;
-use crate::search::code::{Kind, Role, Site, Syntax};
+use crate::search::code::{Dialect, Kind, Role, Site};
 
 /// Operators that may stand for each other, and how likely that is.
 const EXCHANGES: [(f64, &str); 18] = [
@@ -83,7 +83,7 @@ impl Expression<'_, '_> {
         let is_stream = strength == Shift && tokens.contains(at.saturating_sub(40)..at, "cin cout");
         for (likelihood, group) in EXCHANGES.iter().filter(|it| tokens.is(at, it.1) && !is_stream) {
             for other in group.split(' ') {
-                if other != "//" || editor.is(Syntax::Python) {
+                if other != "//" || editor.is(Dialect::Python) {
                     editor.replace_token(*likelihood, at, other);
                 }
             }
@@ -103,7 +103,7 @@ impl Expression<'_, '_> {
         let (at, whole, (inner, inner_at)) =
             (left.end, left.start..right.end, weakest(&self.names.code.tokens, left.clone()));
         let (right_strength, right_at) = weakest(&self.names.code.tokens, right.clone());
-        let (is_c, editor) = (self.editor.is(Syntax::C), &mut *self.editor);
+        let (is_c, editor) = (self.editor.is(Dialect::C), &mut *self.editor);
         let (tokens, a, b) =
             (&editor.code.tokens, editor.text(left.clone()), editor.text(right.clone()));
         // The last of a chain such as `a + b + c`.
@@ -148,7 +148,7 @@ impl Expression<'_, '_> {
         if inner == Product && strength == Product {
             editor.swap(0.2, inner_at..at, at..right.end);
         }
-        if &tokens[at] == "%" && !editor.is(Syntax::Python) {
+        if &tokens[at] == "%" && !editor.is(Dialect::Python) {
             editor.replace(0.2, whole, format!("({a} % {b} + {b}) % {b}"));
         }
         if strength == Assignment {
@@ -171,8 +171,8 @@ impl Expression<'_, '_> {
             editor.replace(0.3, target.end..value.end, text);
         }
         for function in ["min", "max"].iter().filter(|_| &tokens[target.end] == "=") {
-            match editor.code.syntax {
-                Syntax::Rust => editor.replace(0.1, value.clone(), format!("{a}.{function}({b})")),
+            match editor.code.dialect {
+                Dialect::Rust => editor.replace(0.1, value.clone(), format!("{a}.{function}({b})")),
                 _ if tokens.contains(0..tokens.len(), "min max") => {
                     editor.replace(0.1, value.clone(), format!("{function}({a}, {b})"));
                 }
@@ -211,7 +211,7 @@ impl Expression<'_, '_> {
         }
         add(0.08, "0".into());
         add(0.06, "1".into());
-        if editor.is(Syntax::Rust) {
+        if editor.is(Dialect::Rust) {
             let receiver = if strength == Operand { text } else { format!("({text})") };
             editor.replace(0.1, range, format!("{receiver}.abs()"));
         } else {

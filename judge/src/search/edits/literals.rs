@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::editor::{Editor, Mismatch};
 use super::names::Names;
-use crate::search::code::{Kind, Role, Site, Syntax};
+use crate::search::code::{Dialect, Kind, Role, Site};
 
 /// Of the source's other literals, so many of the nearest are tried.
 const MOST_OTHERS: usize = 8;
@@ -56,8 +56,8 @@ fn number(editor: &mut Editor<'_>, names: &Names<'_>, site: &Site, at: usize) {
         text.find(['u', 'U', 'l', 'L', 'i']).map_or("", |at| &text[at..])
     };
     let is_size = site.role == Role::Constant && tokens.follows(site.tokens.start, "[");
-    let is_alone =
-        site.tokens.len() == 1 || tokens.follows(at, "= return") && tokens.is(at + 1, "; , ) ");
+    let is_last = tokens.is(at + 1, "; , )") || tokens.kind(at + 1) == Kind::End;
+    let is_alone = site.tokens.len() == 1 || tokens.follows(at, "= return") && is_last;
     let mut values = vec![(0.8, value + 1), (0.8, value - 1), (0.15, value + 2), (0.15, value - 2)];
     if is_size {
         values =
@@ -87,7 +87,7 @@ fn number(editor: &mut Editor<'_>, names: &Names<'_>, site: &Site, at: usize) {
     // One mistake may stand wherever its number does; that of a small number, in one site.
     let scope = if value > 9 { 0..tokens.len() } else { site.tokens.clone() };
     let repeats = Vec::from_iter(scope.filter(|&other| &tokens[other] == text));
-    let is_unsigned = editor.is(Syntax::Rust) && !is_alone;
+    let is_unsigned = editor.is(Dialect::Rust) && !is_alone;
     let takes_sign = !tokens.follows(at, "- +") && !is_unsigned;
     for (likelihood, new) in
         values.into_iter().filter(|it| it.1 != value && (it.1 >= 0 || takes_sign))

@@ -12,7 +12,7 @@ mod statements;
 pub use self::editor::{Edit, Mismatch};
 
 use self::editor::Editor;
-use crate::search::code::{Code, Role, Syntax};
+use crate::search::code::{Code, Dialect, Role};
 
 /// A longer site is a table, and its edits would crowd out all others.
 const LONGEST_SITE: usize = 300;
@@ -37,7 +37,7 @@ pub fn mistakes(code: &Code) -> Vec<Edit> {
         |site| is_constant(site) && code.tokens.follows(code.sites[site].tokens.start, "[");
     edit_sites(&mut editor, |site| !is_size(site));
     let widens =
-        |it: &Edit| it.needs_build && code.syntax == Syntax::C && !it.sites(code).is_empty();
+        |it: &Edit| it.needs_build && code.dialect == Dialect::C && !it.sites(code).is_empty();
     editor.edits.retain(|edit| !widens(edit));
     declarations::narrow(&mut editor);
     editor.finish()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::search::code::{Code, Kind, Site, Syntax, Variable};
+use crate::search::code::{Code, Dialect, Kind, Site, Variable};
 
 const MOST_CANDIDATES: usize = 10;
 
@@ -78,11 +78,11 @@ impl<'a> Names<'a> {
     }
 
     fn visible(&self, at: usize) -> impl DoubleEndedIterator<Item = (&'a str, Shape<'a>)> {
-        let Code { tokens, syntax, .. } = self.code;
+        let Code { tokens, dialect, .. } = self.code;
         let visible = self.variables.iter().filter(move |(variable, _)| {
-            let is_global = *syntax == Syntax::Python && variable.scope_end == tokens.len();
+            let is_global = *dialect == Dialect::Python && variable.scope_end == tokens.len();
             let is_ready =
-                || *syntax != Syntax::Rust || tokens.contains(variable.name..at, "; { |");
+                || *dialect != Dialect::Rust || tokens.contains(variable.name..at, "; { |");
             (variable.name < at || is_global) && at < variable.scope_end && is_ready()
         });
         visible.map(|(variable, shape)| (&tokens[variable.name], *shape))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::editor::Editor;
 use super::names::Names;
-use crate::search::code::{Kind, Replacement, Role, Syntax};
+use crate::search::code::{Dialect, Kind, Replacement, Role};
 
 const PRINTS: &str = "printf puts putchar cout print println freopen";
 
@@ -19,14 +19,14 @@ pub fn edit(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
 }
 
 fn statement(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
-    let (code, tokens, is_python) = (editor.code, &editor.code.tokens, editor.is(Syntax::Python));
+    let (code, tokens, is_python) = (editor.code, &editor.code.tokens, editor.is(Dialect::Python));
     let range = code.sites[index].tokens.clone();
     let (text, jumps) =
         (editor.text(range.clone()), tokens.is(range.start, "return break continue"));
     // As in `if (a) b;`, where there is room for just one statement.
-    let is_body = editor.is(Syntax::C) && tokens.follows(range.start, ") else do");
-    let nothing = match code.syntax {
-        Syntax::Python => "pass",
+    let is_body = editor.is(Dialect::C) && tokens.follows(range.start, ") else do");
+    let nothing = match code.dialect {
+        Dialect::Python => "pass",
         _ if is_body => "{}",
         _ => "",
     };
@@ -43,10 +43,10 @@ fn statement(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
             if is_body { format!("{{ {both} }}") } else { both },
         );
     };
-    let leave = match code.syntax {
-        Syntax::C => "return 0",
-        Syntax::Rust => "return",
-        Syntax::Python => "exit()",
+    let leave = match code.dialect {
+        Dialect::C => "return 0",
+        Dialect::Rust => "return",
+        Dialect::Python => "exit()",
     };
     if jumps {
         editor.replace(0.2, range.clone(), format!("{leave}{}", if is_python { "" } else { ";" }));
@@ -102,7 +102,7 @@ fn is_in_loop(editor: &Editor<'_>, at: usize) -> bool {
 /// Of the statement that starts at this token. An `else` starts another.
 fn statement_end(editor: &Editor<'_>, start: usize) -> usize {
     let tokens = &editor.code.tokens;
-    if !editor.is(Syntax::Python) {
+    if !editor.is(Dialect::Python) {
         return tokens.after(tokens.find(start..tokens.len(), "; {"));
     }
     let depth = |at| editor.line_start(at).map(|text| text.len());
@@ -114,10 +114,10 @@ fn statement_end(editor: &Editor<'_>, start: usize) -> usize {
 
 fn condition(editor: &mut Editor<'_>, names: &Names<'_>, range: Range<usize>) {
     let (tokens, text) = (&editor.code.tokens, editor.text(range.clone()));
-    let [not, and, or, always, never] = match editor.code.syntax {
-        Syntax::C => ["!", "&&", "||", "1", "0"],
-        Syntax::Rust => ["!", "&&", "||", "true", "false"],
-        Syntax::Python => ["not ", "and", "or", "True", "False"],
+    let [not, and, or, always, never] = match editor.code.dialect {
+        Dialect::C => ["!", "&&", "||", "1", "0"],
+        Dialect::Rust => ["!", "&&", "||", "true", "false"],
+        Dialect::Python => ["not ", "and", "or", "True", "False"],
     };
     editor.replace(0.1, range.clone(), format!("{not}({text})"));
     editor.replace(0.12, range.clone(), always);
@@ -157,7 +157,7 @@ fn condition(editor: &mut Editor<'_>, names: &Names<'_>, range: Range<usize>) {
 
 /// Edits of the `if`, `while` or `for` whose head holds this site.
 fn head(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
-    let (code, tokens, is_python) = (editor.code, &editor.code.tokens, editor.is(Syntax::Python));
+    let (code, tokens, is_python) = (editor.code, &editor.code.tokens, editor.is(Dialect::Python));
     let site = &code.sites[index];
     let mut earlier = (site.tokens.start.saturating_sub(8)..site.tokens.start).rev();
     let keyword =
@@ -168,7 +168,7 @@ fn head(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
         return;
     };
     let end = statement_end(editor, at);
-    if editor.is(Syntax::C) && end == tokens.after(at + 1) + 1 {
+    if editor.is(Dialect::C) && end == tokens.after(at + 1) + 1 {
         editor.replace_token(1.0, end - 1, "");
     }
     match (tokens.before(at), &tokens[at]) {
@@ -180,7 +180,7 @@ fn head(editor: &mut Editor<'_>, names: &Names<'_>, index: usize) {
             }
             if &tokens[end] == "if" {
                 editor.replace_token(0.3, end, if is_python { "elif" } else { "else if" });
-            } else if editor.is(Syntax::C) && !tokens.is(end, "} else return") {
+            } else if editor.is(Dialect::C) && !tokens.is(end, "} else return") {
                 editor.replace(0.15, end..end, "else ");
             }
         }
@@ -199,7 +199,7 @@ fn reset_before_loop(editor: &mut Editor<'_>, names: &Names<'_>, statement: Rang
         return;
     };
     let likelihood = if is_in_loop(editor, start) { 0.3 } else { 0.05 };
-    let end = if editor.is(Syntax::Python) { "" } else { ";" };
+    let end = if editor.is(Dialect::Python) { "" } else { ";" };
     let body = tokens.after(start + 1)..statement.end;
     for at in body.filter(|&at| tokens.is(at + 1, "= += *= ++") && names.is_scalar(at)) {
         let value = usize::from(&tokens[at + 1] == "*=");

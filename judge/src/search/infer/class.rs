@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::description::{one_of, quoted};
 use crate::model::{Calls, Element, Method, Parameter, Signature, Type, Value};
 use crate::spec::Spec;
 use crate::spec::arguments::{SPACE, has_rows, in_order, is_single};
@@ -11,8 +12,12 @@ const LONGEST: usize = 50;
 /// So many values must be in order before that is taken for a rule.
 const EVIDENCE: usize = 6;
 
-/// The text of a spec. Unless it is `bold`, no argument depends on another, and none is sorted.
-pub fn spec_of(signature: &Signature, samples: &[Calls<'_>], is_bold: bool) -> Option<String> {
+/// The text of a spec. Unless it `guesses_rules`, no argument depends on another, and none is sorted.
+pub fn spec_of(
+    signature: &Signature,
+    samples: &[Calls<'_>],
+    guesses_rules: bool,
+) -> Option<String> {
     let mut text = String::new();
     let lines_of = |method: &Method, indent: &str| {
         let calls = samples.iter().flat_map(|sample| &sample.list);
@@ -26,8 +31,9 @@ pub fn spec_of(signature: &Signature, samples: &[Calls<'_>], is_bold: bool) -> O
         let all = Vec::from_iter(all);
         let (mut singles, mut lines) = (String::new(), String::new());
         for (index, argument) in all.iter().enumerate() {
-            let is_in_order = is_bold && indent.is_empty();
-            let own = argument.lines(if is_in_order { &all[..index] } else { &[] }, is_bold)?;
+            let may_depend = guesses_rules && indent.is_empty();
+            let own =
+                argument.lines(if may_depend { &all[..index] } else { &[] }, guesses_rules)?;
             match is_single(argument.kind) && !indent.is_empty() {
                 true => singles += &format!(", {own}"),
                 false => lines.extend(own.lines().map(|line| format!("{indent}{line}\n"))),
@@ -79,7 +85,7 @@ impl<'a> Argument<'a> {
     }
 
     /// `None` if a spec cannot describe it.
-    fn lines(&self, earlier: &[Self], is_bold: bool) -> Option<String> {
+    fn lines(&self, earlier: &[Self], guesses_rules: bool) -> Option<String> {
         let Self { name, kind, seen } = self;
         if kind.depth + usize::from(kind.is_node()) > 2 || kind.element == Element::Any {
             return None;
@@ -88,7 +94,7 @@ impl<'a> Argument<'a> {
             return Some(range.unwrap_or_else(|| field(name, *kind, seen, earlier)));
         } else if !has_rows(*kind) {
             let length = self.same_length(earlier).unwrap_or_else(|| lengths(seen));
-            return Some(self.row(name, &length, seen, earlier, is_bold));
+            return Some(self.row(name, &length, seen, earlier, guesses_rules));
         }
         let (rows, count) = (items(seen), format!("{name}_count"));
         let counts =
@@ -125,7 +131,7 @@ impl<'a> Argument<'a> {
                 width = format!("{name}_width");
             }
         }
-        let row = self.row(name, &width, &rows, earlier, is_bold).replace('\n', "\n    ");
+        let row = self.row(name, &width, &rows, earlier, guesses_rules).replace('\n', "\n    ");
         Some(format!("{head}\nrepeat {count}:\n    {row}"))
     }
 
@@ -136,7 +142,7 @@ impl<'a> Argument<'a> {
         length: &str,
         seen: &[&Value],
         earlier: &[Self],
-        is_bold: bool,
+        guesses_rules: bool,
     ) -> String {
         let is_tree = self.kind.element == Element::TreeNode;
         let rows = Vec::from_iter(seen.iter().map(|row| match is_tree {
@@ -147,11 +153,11 @@ impl<'a> Argument<'a> {
         let mut text = match self.kind.element {
             // An array of letters is written as a string is.
             Element::Char => format!("{name}[{length}] of {}", letters(&all)),
-            Element::String => format!("{name}[{length}] in {}", choices(&all)),
+            Element::String => format!("{name}[{length}] {}", choices(&all)),
             _ => field(&format!("{name}[{length}]"), self.kind, &all, earlier),
         };
         let pairs = || rows.iter().flat_map(|row| row.windows(2));
-        if is_bold
+        if guesses_rules
             && matches!(all.first(), Some(Value::Integer(_)))
             && pairs().count() >= EVIDENCE
             && pairs().all(|it| it[0] <= it[1])
@@ -306,10 +312,6 @@ fn texts(seen: &[&Value]) -> BTreeSet<String> {
     seen.iter().filter_map(text).collect()
 }
 
-fn quoted(text: &str) -> String {
-    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
-}
-
 /// Those of the cases. A dash comes last, where it is no range.
 fn letters(seen: &[&Value]) -> String {
     let mut letters =
@@ -321,5 +323,5 @@ fn letters(seen: &[&Value]) -> String {
 fn choices(seen: &[&Value]) -> String {
     let words =
         Some(texts(seen)).filter(|it| !it.is_empty()).unwrap_or(["a".into(), "b".into()].into());
-    Vec::from_iter(words.iter().map(|word| quoted(word))).join(" or ")
+    one_of(words)
 }

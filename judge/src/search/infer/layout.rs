@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::formula::{Formula, Known, Measure, Name};
+use crate::spec::is_number;
 
 /// The tokens of each line.
 pub type Sample<'a> = Vec<Vec<&'a str>>;
@@ -118,13 +119,7 @@ pub fn count(formula: &Formula, known: &Known) -> Option<usize> {
 
 /// Only what a spec reads as a number: no `+`, no exponent and no leading zero.
 pub fn number(token: &str) -> Option<f64> {
-    let digits = token.strip_prefix('-').unwrap_or(token);
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
-    let is_plain = [whole, fraction].iter().all(|part| part.parse::<u64>().is_ok())
-        && !token.contains('+')
-        && (whole == "0" || !whole.starts_with('0'))
-        && token.replace('.', "").parse::<i64>().is_ok_and(|units| units != 0 || digits == token);
-    token.parse().ok().filter(|_| is_plain)
+    is_number(token).then(|| token.parse().ok())?
 }
 
 pub fn measure(token: &str) -> Option<Measure> {

@@ -61,17 +61,21 @@ pub fn infer(inputs: &[String], statement: Option<&str>) -> Option<Inference> {
 /// The class's cases may be in any number, even none.
 pub fn infer_for_class(signature: &Signature, inputs: &[String]) -> Option<Inference> {
     let samples = Vec::from_iter(inputs.iter().flat_map(|input| Calls::read(input, signature)));
-    let works = |text: &String| {
-        Spec::parse("", text).map(|spec| spec.for_class(Some(signature))).is_ok_and(|spec| {
-            samples.iter().all(|it| spec.check(it.text().as_bytes()).is_ok())
-                && spec.generate(1, 4).is_ok()
-        })
-    };
-    let texts =
-        [true, false].into_iter().flat_map(|bold| class::spec_of(signature, &samples, bold));
-    let text = format!("# guess: every bound\n{}", texts.into_iter().find(works)?);
+    let inputs = Vec::from_iter(samples.iter().map(Calls::text));
+    let mut texts = [true, false]
+        .into_iter()
+        .flat_map(|guesses_rules| class::spec_of(signature, &samples, guesses_rules));
+    let text = texts.find(|text| works(text, Some(signature), &inputs))?;
+    let text = format!("# guess: every bound\n{text}");
     let guesses = vec!["the problem allows all that its cases suggest".to_owned().into()];
     Some(Inference { text, layout: Layout::default(), guesses, fields: Vec::new() })
+}
+
+/// Whether `text` is a spec that accepts all `inputs`, and can generate one.
+fn works(text: &str, signature: Option<&Signature>, inputs: &[String]) -> bool {
+    Spec::parse("", text).map(|spec| spec.for_class(signature)).is_ok_and(|spec| {
+        inputs.iter().all(|it| spec.check(it.as_bytes()).is_ok()) && spec.generate(1, 4).is_ok()
+    })
 }
 
 fn tokens(input: &str) -> Sample<'_> {
@@ -101,19 +105,14 @@ fn describe(
     let seen = layout.observe(samples)?;
     let names = naming::names(layout, &seen);
     let evidence = Evidence { layout, seen: &seen, names: &names, statement };
-    let works = |text: &str| {
-        Spec::parse("", text).is_ok_and(|spec| {
-            inputs.iter().all(|it| spec.check(it.as_bytes()).is_ok()) && spec.generate(1, 4).is_ok()
-        })
-    };
     let lines = write::lines(&evidence);
-    let mut text = Some(write::text(&lines)).filter(|text| works(text))?;
+    let mut text = Some(write::text(&lines)).filter(|text| works(text, None, inputs))?;
     for ([term, limit], used) in statement.sentences.iter().flat_map(|sentence| &sentence.sum) {
         let field = |name: &Name, _| (0..seen.len()).find(|&id| evidence.is_called(id, name));
         let term = term.resolve(&|name, barred| field(name, barred).map(|id| evidence.term(id)));
         let Some(term) = term.filter(|_| limit.constant().is_some()) else { continue };
         let line = format!("sum {} <= {}\n", term.text(&names), limit.text(&names));
-        used.set(text.contains(&line) || works(&format!("{text}{line}")));
+        used.set(text.contains(&line) || works(&format!("{text}{line}"), None, inputs));
         text += if used.get() && !text.contains(&line) { &line } else { "" };
     }
     let mut general = Vec::new();

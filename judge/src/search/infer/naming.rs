@@ -87,8 +87,9 @@ pub fn names(layout: &Layout, seen: &[Vec<Seen<'_>>]) -> Vec<String> {
         let usual = usual.filter(|letter| stated.iter().all(|name| name.base != *letter));
         let mut wishes = Vec::from_iter(usual.chain([letters[..1].to_owned()]));
         if let Some(Name { base, index }) = &field.name {
-            let has_twin = stated.iter().any(|other| other.base == *base && other.index != *index);
-            let index = index.replace(|c: char| !c.is_ascii_alphanumeric() || !has_twin, "");
+            let shares_base =
+                stated.iter().any(|other| other.base == *base && other.index != *index);
+            let index = index.replace(|c: char| !c.is_ascii_alphanumeric() || !shares_base, "");
             wishes = vec![format!("{base}{index}")];
         }
         let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));

@@ -28,8 +28,8 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn stress(self, engine: &'a Engine, task: &'a Task, shrink_budget: Duration) -> Stress<'a> {
-        let (Self { sources, reference }, rules) = (self, task.problem.rules_for_other_cases());
-        Stress { engine, task, reference, sources, rules, shrink_budget }
+        let Self { sources, reference } = self;
+        Stress { reference, shrink_budget, ..Stress::new(engine, task, sources) }
     }
 
     /// The solution on some small inputs.
@@ -58,7 +58,7 @@ impl<'a> Inputs<'a> {
     }
 }
 
-pub enum Answer {
+pub enum RemedyTest {
     Confirmed(Confirmation),
     /// With the case that it fails, and what the unedited solution makes of that.
     Refuted(Option<Box<Judged>>),
@@ -70,7 +70,7 @@ pub fn confirm(
     task: &Task,
     inputs: Option<Inputs<'_>>,
     text: &[u8],
-) -> Result<Answer> {
+) -> Result<RemedyTest> {
     let mut copy = SolutionCopy::new(engine, task, text)?;
     copy.task.setup.stop_after = StopAfter::FirstFailure;
     let judgement = engine.judge(&copy.task)?;
@@ -94,11 +94,11 @@ pub fn confirm(
         case = outcome.task.setup.cases.first().cloned();
     }
     if passes {
-        return Ok(Answer::Confirmed(confirmation));
+        return Ok(RemedyTest::Confirmed(confirmation));
     }
     let judge = |case| -> Result<_> {
         let result = Worker::new(&Programs::build(engine, task)?).judge(&case)?.0;
         Ok(Box::new(Judged { case, result }))
     };
-    case.map(judge).transpose().map(Answer::Refuted)
+    case.map(judge).transpose().map(RemedyTest::Refuted)
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::candidate::{Candidate, is_clue};
-use super::confirm::{Answer, Inputs, confirm};
+use super::confirm::{Inputs, RemedyTest, confirm};
 use super::effect::Effect;
 use crate::engine::{Engine, Programs, Task, Worker, in_order};
 use crate::model::{CaseResult, Events};
@@ -239,12 +239,12 @@ impl Rounds<'_> {
             self.events.progress(&format!("testing an edit of line {line}"));
             let text = self.code.edited(&candidate.edit.replacements);
             match confirm(&self.engine, self.task, self.inputs, &text)? {
-                Answer::Confirmed(confirmation) => {
+                RemedyTest::Confirmed(confirmation) => {
                     candidate.confirmation = Some(confirmation);
                     least_priority = f64::max(least_priority, candidate.priority * RIVAL_SHARE);
                     lines.insert(line);
                 }
-                Answer::Refuted(judged) => {
+                RemedyTest::Refuted(judged) => {
                     match judged.as_ref().is_some_and(|it| it.fails()) {
                         true => candidate.effect.unmended += 1,
                         false => candidate.effect.broken += 1,

@@ -15,9 +15,10 @@ use anyhow::Result;
 
 use self::pool::Pool;
 pub use self::proof::Accepted;
-use self::proof::{Prover, Report, stress};
+use self::proof::{OnSurvivor, Prover};
 use self::rounds::try_mutants;
 use super::code::Code;
+use super::trial::Stress;
 use crate::engine::Engine;
 use crate::model::{InputSources, MutantSearch};
 
@@ -31,7 +32,7 @@ pub fn find_survivors(
     accepted: &[Accepted],
     sources: &InputSources,
     budget: Duration,
-    report: Report<'_>,
+    report: OnSurvivor<'_>,
 ) -> Result<MutantSearch> {
     let (deadline, mut search) = (Instant::now() + budget, MutantSearch::default());
     let editable = accepted.iter().filter(|it| !it.is_brute_force());
@@ -44,7 +45,7 @@ pub fn find_survivors(
         return Ok(MutantSearch { obstacle: Some(why.into()), ..search });
     };
     let (silent, mut prover) = (engine.silent(), Prover::new(engine, accepted, sources, report));
-    let answering = stress(&silent, &quickest.task, sources);
+    let answering = Stress::new(&silent, &quickest.task, sources);
     let mut pool = Pool::new(&answering, its_code)?;
     for (index, (solution, code)) in editable.iter().enumerate() {
         let left = deadline.saturating_duration_since(Instant::now());

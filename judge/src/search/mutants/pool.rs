@@ -1,7 +1,7 @@
 //! New valid inputs, each with the answer of an accepted solution.
 
 use std::collections::HashSet;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::vary::vary;
-use crate::engine::{Programs, Worker, in_order};
+use crate::engine::{Programs, Worker, map_in_order};
 use crate::search::code::Code;
 use crate::search::extras::constants;
 use crate::search::inputs::{Generator, Input, InputId, InputMaker};
@@ -95,11 +95,8 @@ impl<'a> Pool<'a> {
                 false => Ok(None),
             }
         };
-        let mut made = Vec::new();
-        in_order(engine.jobs, jobs.len(), &Cancel::default(), worker, |answered| {
-            made.extend(answered);
-            Ok(ControlFlow::Continue(()))
-        })?;
+        let made = map_in_order(engine.jobs, jobs.len(), &Cancel::default(), worker)?;
+        let mut made = Vec::from_iter(made.into_iter().flatten());
         made.retain(|(input, _)| self.tried.insert(input.text.clone()));
         self.barren = if made.is_empty() { self.barren + 1 } else { 0 };
         self.parents.extend(made.iter().map(|(input, _)| input.clone()));
@@ -127,7 +124,7 @@ impl<'a> Pool<'a> {
             self.pending = self.planner.next_batch(means);
         }
         let mut jobs = Vec::from_iter(self.pending.drain(..PLANNED.min(self.pending.len())));
-        for _ in 0..VARIED.min(VARIED * self.parents.len()) {
+        for _ in (0..VARIED).filter(|_| !self.parents.is_empty()) {
             // Mostly the first, which are the shortest.
             let among = self.rng.usize(..self.parents.len());
             let parent = &self.parents[self.rng.usize(..=among)];

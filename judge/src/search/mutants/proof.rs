@@ -8,7 +8,7 @@ use crate::check::Content;
 use crate::engine::{Engine, Mode, Programs, Setup, StopAfter, Task, Worker};
 use crate::model::text::{excerpt, visible};
 use crate::model::{Case, CaseResult, Expectation, InputSources, Judgement, Survivor, Verdict};
-use crate::search::code::{Code, Syntax};
+use crate::search::code::{Code, Dialect};
 use crate::search::edits::Edit;
 use crate::search::probe::{SolutionCopy, if_compiled};
 use crate::search::samples::Judged;
@@ -53,13 +53,13 @@ impl Accepted {
 }
 
 /// Gets each survivor, and the case that rejects it.
-pub type Report<'a> = &'a mut dyn FnMut(Survivor, &Case) -> Result<()>;
+pub type OnSurvivor<'a> = &'a mut dyn FnMut(Survivor, &Case) -> Result<()>;
 
 pub struct Prover<'a> {
     pub engine: &'a Engine,
     sources: &'a InputSources,
     accepted: &'a [Accepted],
-    report: Report<'a>,
+    report: OnSurvivor<'a>,
     /// The cases that have been reported.
     pub found: Vec<Judged>,
     has_warned: bool,
@@ -73,7 +73,7 @@ impl<'a> Prover<'a> {
         engine: &'a Engine,
         accepted: &'a [Accepted],
         sources: &'a InputSources,
-        report: Report<'a>,
+        report: OnSurvivor<'a>,
     ) -> Self {
         Self { engine, sources, accepted, report, found: Vec::new(), has_warned: false }
     }
@@ -100,7 +100,7 @@ impl<'a> Prover<'a> {
         let verdicts = engine.judge(&on_all)?.cases;
         if let Some(failed) = verdicts.iter().position(|it| it.verdict != Verdict::Accepted) {
             return Ok(known.into_iter().nth(failed));
-        } else if code.syntax == Syntax::C && passes_by_luck(engine, &on_all, &solution.task)? {
+        } else if code.dialect == Dialect::C && passes_by_luck(engine, &on_all, &solution.task)? {
             return Ok(None);
         }
         // A shrunk input may break a promise that the validators do not check, so the first is kept
@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
         let (engine, sources) =
             (self.engine.silent(), InputSources { inferred, ..self.sources.clone() });
         let reference = Some(&solution.task).filter(|_| input.answer.is_some());
-        Stress { reference, shrink_budget: budget, ..stress(&engine, mutant, &sources) }
+        Stress { reference, shrink_budget: budget, ..Stress::new(&engine, mutant, &sources) }
             .stored(input)
     }
 
@@ -176,12 +176,6 @@ impl<'a> Prover<'a> {
         }
         Ok(Some(agreeing))
     }
-}
-
-/// One with no reference, which shrinks nothing.
-pub fn stress<'a>(engine: &'a Engine, task: &'a Task, sources: &'a InputSources) -> Stress<'a> {
-    let rules = task.problem.rules_for_other_cases();
-    Stress { engine, task, reference: None, sources, rules, shrink_budget: Duration::ZERO }
 }
 
 fn judge(engine: &Engine, task: &Task, case: &Case) -> Result<CaseResult> {

@@ -2,14 +2,13 @@
 //! edits get the most inputs, whenever the time runs out.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::pool::Pool;
 use super::proof::{Accepted, Prover};
-use crate::engine::{Engine, Programs, Task, Worker, in_order};
+use crate::engine::{Engine, Programs, Task, Worker, map_in_order};
 use crate::model::{Case, MutantSearch};
 use crate::search::code::Code;
 use crate::search::edits::{self, Edit};
@@ -157,15 +156,12 @@ impl Rounds<'_> {
         tried: &mut usize,
     ) -> Result<Vec<Mutant<'m>>> {
         self.stored.sort_by_key(|&(_, rejected)| Reverse(rejected));
-        let (this, mut outcomes, mut living) = (&*self, Vec::new(), Vec::new());
+        let (this, mut living) = (&*self, Vec::new());
         let worker = || {
             let (mut worker, mutants) = (Worker::new(&this.programs), &mutants);
             move |index: usize| this.attempt(&mut worker, &mutants[index])
         };
-        in_order(self.engine.jobs, mutants.len(), &Cancel::default(), worker, |outcome| {
-            outcomes.push(outcome);
-            Ok(ControlFlow::Continue(()))
-        })?;
+        let outcomes = map_in_order(self.engine.jobs, mutants.len(), &Cancel::default(), worker)?;
         let known = self.stored.len();
         for (mutant, outcome) in mutants.into_iter().zip(outcomes) {
             let has_run = !matches!(outcome, Outcome::DoesNotCompile | Outcome::Passed(None));

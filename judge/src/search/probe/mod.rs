@@ -17,7 +17,7 @@ use anyhow::Result;
 
 pub use self::copy::SolutionCopy;
 use self::rewrite::{Copies, ORDER_FILE, Owner, RECORD_FILE};
-use super::code::{Code, Replacement, Role, Syntax};
+use super::code::{Code, Dialect, Replacement, Role};
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker};
 use crate::model::{Case, CaseResult};
@@ -45,7 +45,7 @@ impl<'a> Probed<'a> {
         let has_probe = |it: &Replacement| {
             code.site_of(&it.bytes).is_some_and(|site| code.sites[site].role != Role::Constant)
         };
-        code.syntax == Syntax::Python || edit.iter().all(has_probe)
+        code.dialect == Dialect::Python || edit.iter().all(has_probe)
     }
 
     /// Leaves out the edits and the probes that do not compile, and fails with a `CompileError` if
@@ -61,7 +61,7 @@ impl<'a> Probed<'a> {
         loop {
             let program = rewrite::program(code, &copies);
             let mut copy = SolutionCopy::new(engine, task, &program.text)?;
-            add_flags(engine, &mut copy.task, code.syntax, !edits.is_empty())?;
+            add_flags(engine, &mut copy.task, code.dialect, !edits.is_empty())?;
             let Err(error) = Programs::build_solution(engine, &copy.task) else {
                 return Ok(Self { code, edits: edits.into(), copies, copy });
             };
@@ -115,10 +115,10 @@ impl<'a> Probed<'a> {
     /// edit did not compile.
     pub fn choose(&self, worker: &mut Worker<'_>, edit: Option<usize>, steps: u32) -> bool {
         let (code, number) = (self.code, edit.map_or(0, |index| index + 1));
-        let rest = match (code.syntax, edit) {
-            (Syntax::Python, None) => rewrite::python(code),
-            (Syntax::Python, Some(index)) => {
-                rewrite::python(&Code::new(code.edited(self.edits[index]), code.syntax))
+        let rest = match (code.dialect, edit) {
+            (Dialect::Python, None) => rewrite::python(code),
+            (Dialect::Python, Some(index)) => {
+                rewrite::python(&Code::new(code.edited(self.edits[index]), code.dialect))
             }
             _ => {
                 let has_it =
@@ -128,7 +128,7 @@ impl<'a> Probed<'a> {
         };
         let order = [&(number as u32).to_ne_bytes()[..], &steps.to_ne_bytes(), &rest].concat();
         worker.solution.given = Some((ORDER_FILE, order));
-        edit.is_none() || code.syntax == Syntax::Python || rest.contains(&1)
+        edit.is_none() || code.dialect == Dialect::Python || rest.contains(&1)
     }
 }
 
@@ -181,14 +181,14 @@ fn leave_out(copies: &mut Copies, blamed: &[Owner]) -> bool {
 }
 
 /// They go after the language's own flags, so that its precompiled header and its crates still fit.
-fn add_flags(engine: &Engine, task: &mut Task, syntax: Syntax, has_edits: bool) -> Result<()> {
+fn add_flags(engine: &Engine, task: &mut Task, dialect: Dialect, has_edits: bool) -> Result<()> {
     let Some(language) = &mut task.solution.program.language else { return Ok(()) };
-    let flags = match syntax {
-        Syntax::C if engine.builder.toolchain(language)?.is_clang() => "-w -ferror-limit=0",
-        Syntax::C => "-w -fmax-errors=0",
-        Syntax::Rust if has_edits => "--cap-lints=allow -Copt-level=0 -Cdebug-assertions=off",
-        Syntax::Rust => "--cap-lints=allow",
-        Syntax::Python => "",
+    let flags = match dialect {
+        Dialect::C if engine.builder.toolchain(language)?.is_clang() => "-w -ferror-limit=0",
+        Dialect::C => "-w -fmax-errors=0",
+        Dialect::Rust if has_edits => "--cap-lints=allow -Copt-level=0 -Cdebug-assertions=off",
+        Dialect::Rust => "--cap-lints=allow",
+        Dialect::Python => "",
     };
     Arc::make_mut(language).compile.0.extend(flags.split_whitespace().map(Into::into));
     Ok(())

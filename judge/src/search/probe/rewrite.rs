@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::search::code::{Code, Kind, Replacement, Role, Site, Syntax};
+use crate::search::code::{Code, Dialect, Kind, Replacement, Role, Site};
 
 /// Tells a run which edit to take and how many steps, each as a `u32`. Then comes a byte for each
 /// site, which says whether the edit changes it; for Python, the whole source.
@@ -51,23 +51,23 @@ impl Rewritten {
 /// The program to build. That for Python runs whatever [`python`] has put into the order.
 pub fn program(code: &Code, copies: &Copies) -> Rewritten {
     let has_edits = copies.values().any(|copies| !copies.is_empty());
-    let runtime = match code.syntax {
-        Syntax::C => include_str!("runtime.c.in"),
-        Syntax::Rust => include_str!("runtime.rs.in"),
-        Syntax::Python => include_str!("runtime.py.in"),
+    let runtime = match code.dialect {
+        Dialect::C => include_str!("runtime.c.in"),
+        Dialect::Rust => include_str!("runtime.rs.in"),
+        Dialect::Python => include_str!("runtime.py.in"),
     };
     let runtime = (runtime.replace("{order}", ORDER_FILE).replace("{record}", RECORD_FILE))
         .replace("{sites}", &code.sites.len().max(1).to_string())
         .replace("{has_edits}", if has_edits { "1" } else { "0" });
     let (mut program, mut at, mut owner) = (Rewritten::default(), 0, Owner::Nothing);
-    if code.syntax == Syntax::Python {
+    if code.dialect == Dialect::Python {
         // The build copies the user's modules that it sees imported.
         let text = String::from_utf8_lossy(&code.text);
         let imports = crate::build::imports(&text).map(|name| format!("#: import {name}\n"));
         program.add_lines(owner, &[runtime.as_bytes(), String::from_iter(imports).as_bytes()]);
         return program;
     }
-    if code.syntax == Syntax::C {
+    if code.dialect == Dialect::C {
         at = start_of_code(code);
         program.add_lines(owner, &[&code.text[..at], b"\n", runtime.as_bytes()]);
     }
@@ -75,7 +75,7 @@ pub fn program(code: &Code, copies: &Copies) -> Rewritten {
         let site = &code.sites[index];
         program.add_lines(owner, &[&code.text[at..site.bytes.start]]);
         (at, owner) = (site.bytes.end, Owner::Site(index));
-        let [first, each, last] = choice(code.syntax, site.role, copies.is_empty());
+        let [first, each, last] = choice(code.dialect, site.role, copies.is_empty());
         let original = &code.text[site.bytes.clone()];
         program.fill_in(owner, first, index, original);
         for (&edit, copy) in copies {
@@ -84,26 +84,26 @@ pub fn program(code: &Code, copies: &Copies) -> Rewritten {
         program.fill_in(owner, last, index, original);
     }
     program.add_lines(owner, &[&code.text[at..]]);
-    if code.syntax == Syntax::Rust {
+    if code.dialect == Dialect::Rust {
         program.add_lines(Owner::Nothing, &[runtime.as_bytes()]);
     }
     program
 }
 
 /// The forms of the original, of each copy, and of the end. `#` is a number, and `@` the text.
-fn choice(syntax: Syntax, role: Role, is_alone: bool) -> [&'static str; 3] {
-    match (syntax, role) {
-        (Syntax::C, Role::Statement) => {
+fn choice(dialect: Dialect, role: Role, is_alone: bool) -> [&'static str; 3] {
+    match (dialect, role) {
+        (Dialect::C, Role::Statement) => {
             ["{ if (!judge_probe(#)) { @ }", "else if (judge_order.edit == #) { @ }", "}"]
         }
-        (Syntax::C, _) if is_alone => ["((void)judge_probe(#), (@))", "", ""],
-        (Syntax::C, Role::Condition) => {
+        (Dialect::C, _) if is_alone => ["((void)judge_probe(#), (@))", "", ""],
+        (Dialect::C, Role::Condition) => {
             ["(!judge_probe(#) ? !!(@) :", "judge_order.edit == # ? !!(@) :", "0)"]
         }
-        (Syntax::C, Role::Step) => {
+        (Dialect::C, Role::Step) => {
             ["(!judge_probe(#) ? (void)(@) :", "judge_order.edit == # ? (void)(@) :", "(void)0)"]
         }
-        (Syntax::C, _) => ["(!judge_probe(#) ? (@) :", "judge_order.edit == # ? (@) :", "(@))"],
+        (Dialect::C, _) => ["(!judge_probe(#) ? (@) :", "judge_order.edit == # ? (@) :", "(@))"],
         (_, Role::Statement) => {
             ["match crate::judge_probe::hit(#) { 0 => { @ }", "# => { @ }", "_ => loop {} }"]
         }

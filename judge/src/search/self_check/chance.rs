@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use crate::lex::words;
+
 /// In lower case. A word of the source may start with one of these.
 const SIGNS: &str = "rand srand drand lrand urandom getrandom threadlocalrandom splittablerandom \
     mt19937 minstd default_random rng shuffle xorshift seed chrono clock instant nanotime \
@@ -27,8 +29,4 @@ pub fn sign_of_chance(files: &[PathBuf]) -> Option<String> {
         };
         words(line).find(is_sign).map(String::from)
     })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

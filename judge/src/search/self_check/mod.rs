@@ -5,7 +5,7 @@
 
 mod chance;
 mod outputs;
-mod second;
+mod rerun;
 mod split;
 
 use std::collections::BTreeSet;
@@ -17,9 +17,10 @@ use anyhow::Result;
 use super::trial::{Stress, StressWorker, Trial};
 use crate::build::STACK_OVERFLOW;
 use crate::engine::{Programs, Task, Worker};
+use crate::lex::Dialect;
 use crate::model::{SelfCheck, Verdict};
 use outputs::disagreement;
-use second::{Samples, last_test_alone, output_of};
+use rerun::{SampleFacts, last_test_alone, output_of};
 
 /// How often a new difference must come out the same, so that the order of a hash table, which some
 /// languages change at each run, cannot be its cause.
@@ -32,7 +33,7 @@ pub struct SelfChecks<'a> {
     is_c: bool,
     /// Why the solution may choose among right answers by chance.
     chance: Option<String>,
-    samples: OnceLock<Samples>,
+    samples: OnceLock<SampleFacts>,
     has_varied: AtomicBool,
     applied: Mutex<BTreeSet<SelfCheck>>,
     /// The first difference that was not certain enough to be a failure.
@@ -43,8 +44,7 @@ impl<'a> SelfChecks<'a> {
     pub fn new(stress: &'a Stress<'a>) -> Result<Self> {
         let program = &stress.task.solution.program;
         let sources = Programs::build_solution(&stress.engine.silent(), stress.task)?.inputs;
-        let is_c = (program.language.as_ref())
-            .is_some_and(|language| language.has_extension("c") || language.has_extension("cpp"));
+        let is_c = program.language.as_deref().and_then(Dialect::of) == Some(Dialect::C);
         let chance = chance::sign_of_chance(&[sources, vec![program.path.clone()]].concat());
         let chance = chance.map(|word| format!("the source uses `{word}`"));
         let (samples, has_varied, applied, doubt) = Default::default();
@@ -77,7 +77,7 @@ pub struct SelfChecker<'a> {
 }
 
 /// What another way of running gave.
-enum Second {
+enum Rerun {
     Output(String),
     Crash(Box<Trial>),
     Nothing,
@@ -93,9 +93,9 @@ impl SelfChecker<'_> {
         check: SelfCheck,
         is_new: bool,
     ) -> Result<Option<Trial>> {
-        let second = match self.second(worker, passed, check)? {
-            Second::Output(second) if self.compares(passed) => second,
-            Second::Crash(trial) => return Ok(Some(*trial)),
+        let second = match self.rerun(worker, passed, check)? {
+            Rerun::Output(second) if self.compares(passed) => second,
+            Rerun::Crash(trial) => return Ok(Some(*trial)),
             _ => return Ok(None),
         };
         // The build with sanitizers is also the one without optimisation.
@@ -122,7 +122,7 @@ impl SelfChecker<'_> {
         let repeats = if is_new { REPEATS } else { 1 };
         for _ in (0..repeats).filter(|_| check != SelfCheck::Runs) {
             let is_steady = output_of(worker, &passed.input)?.is_some_and(|it| it == own)
-                && matches!(self.second(worker, passed, check)?, Second::Output(it) if it == second);
+                && matches!(self.rerun(worker, passed, check)?, Rerun::Output(it) if it == second);
             if !is_steady {
                 checks.has_varied.store(true, Relaxed);
                 return Ok(None);
@@ -138,8 +138,8 @@ impl SelfChecker<'_> {
         passed.result.verdict == Verdict::Ran && !self.checks.stress.task.problem.rules.is_unchecked
     }
 
-    fn samples(&self, worker: &mut StressWorker<'_>) -> &Samples {
-        self.checks.samples.get_or_init(|| Samples::study(worker, self.checks.stress))
+    fn samples(&self, worker: &mut StressWorker<'_>) -> &SampleFacts {
+        self.checks.samples.get_or_init(|| SampleFacts::study(worker, self.checks.stress))
     }
 
     fn reason_for_doubt(&self, worker: &mut StressWorker<'_>, check: SelfCheck) -> Option<String> {
@@ -152,12 +152,12 @@ impl SelfChecker<'_> {
         chance.clone().or(varies).or_else(|| self.samples(worker).wrong.as_ref().map(differs))
     }
 
-    fn second(
+    fn rerun(
         &mut self,
         worker: &mut StressWorker<'_>,
         passed: &Trial,
         check: SelfCheck,
-    ) -> Result<Second> {
+    ) -> Result<Rerun> {
         let output = match check {
             SelfCheck::Sanitizers | SelfCheck::Builds => return self.run_checked(worker, passed),
             _ if !self.compares(passed) => None,
@@ -165,28 +165,28 @@ impl SelfChecker<'_> {
             SelfCheck::Tests if !self.samples(worker).are_tests_independent => None,
             SelfCheck::Tests => last_test_alone(worker, &passed.input, &passed.output)?,
         };
-        Ok(output.map_or(Second::Nothing, Second::Output))
+        Ok(output.map_or(Rerun::Nothing, Rerun::Output))
     }
 
-    fn run_checked(&mut self, worker: &StressWorker<'_>, passed: &Trial) -> Result<Second> {
-        let Some((programs, checked)) = &mut self.checked else { return Ok(Second::Nothing) };
+    fn run_checked(&mut self, worker: &StressWorker<'_>, passed: &Trial) -> Result<Rerun> {
+        let Some((programs, checked)) = &mut self.checked else { return Ok(Rerun::Nothing) };
         let case = worker.maker.case(&passed.result.name, &passed.input, &None);
         let (result, run) = checked.judge(&case)?;
         if !result.verdict.is_failure() {
             self.checks.note(SelfCheck::Sanitizers);
-            return Ok(Second::Output(String::from_utf8_lossy(&run.output.head(u64::MAX)?).into()));
+            return Ok(Rerun::Output(String::from_utf8_lossy(&run.output.head(u64::MAX)?).into()));
         }
         // Its larger frames may overflow the stack, and its runtime may not work here at all. Only
         // a report that names a line of the solution counts.
         let report = programs.solution.artifact.crash(&run.execution.stderr);
         let report = report.filter(|it| it.place.is_some() && it.cause != STACK_OVERFLOW);
         let Some(report) = report.filter(|_| result.verdict == Verdict::RuntimeError) else {
-            return Ok(Second::Nothing);
+            return Ok(Rerun::Nothing);
         };
         self.checks.note(SelfCheck::Sanitizers);
         let (input, output) = (Arc::clone(&passed.input), passed.output.clone());
         let trial = Trial { result, input, answer: None, output, check: None };
-        Ok(Second::Crash(explained(trial, SelfCheck::Sanitizers, report.cause).into()))
+        Ok(Rerun::Crash(explained(trial, SelfCheck::Sanitizers, report.cause).into()))
     }
 }
 

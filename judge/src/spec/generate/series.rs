@@ -16,10 +16,9 @@ impl Generator<'_> {
             && field.order.is_none()
             && field.rows.is_none()
             && self.wanted_shape(field).is_none();
-        let special = match &field.notation {
-            Notation::Letters { alphabet, ordinary } if is_free => {
-                let letters = &alphabet[..*ordinary];
-                self.brackets(field, letters, len).or_else(|| self.echo(field, letters, len))
+        let special = match field.notation {
+            Notation::Letters { .. } if is_free => {
+                self.brackets(field, len).or_else(|| self.piece_of_last_string(field, len))
             }
             _ => None,
         };
@@ -40,21 +39,21 @@ impl Generator<'_> {
     }
 
     /// A quarter of all strings are a piece of the string before, as a pattern is of its text.
-    fn echo(&mut self, field: &Field, letters: &[u8], len: usize) -> Option<Vec<i64>> {
+    fn piece_of_last_string(&mut self, field: &Field, len: usize) -> Option<Vec<i64>> {
         if self.last_string.is_empty() || self.retrying || self.rng.u8(..4) > 0 {
             return None;
         }
         let start = self.rng.usize(..=self.last_string.len().saturating_sub(len));
         let piece = self.last_string[start..].iter().cycle().take(len);
-        let values = piece.map(|letter| value_of(letter, letters)).collect::<Option<_>>()?;
+        let values = field.values_of(piece)?;
         self.name(format!("{} like the string before", field.name));
         Some(values)
     }
 
     /// Half of all strings that may hold brackets are balanced, or one swap away from it: drawn
     /// letter by letter, they would almost never get past the first check of a solution.
-    fn brackets(&mut self, field: &Field, letters: &[u8], len: usize) -> Option<Vec<i64>> {
-        let pair = |pair: &[u8]| value_of(&pair[0], letters).zip(value_of(&pair[1], letters));
+    fn brackets(&mut self, field: &Field, len: usize) -> Option<Vec<i64>> {
+        let pair = |pair: &[u8]| field.values_of(pair).map(|both| (both[0], both[1]));
         let pairs: Vec<_> = b"()[]{}<>".chunks(2).filter_map(pair).collect();
         if pairs.is_empty() || self.rng.bool() {
             return None;
@@ -151,8 +150,4 @@ fn allowed(Request { field, range, .. }: Request, state: &mut State) -> Interval
     };
     let ends = search(range, true, &mut allows).zip(search(range, false, &mut allows));
     ends.map_or(range, |(low, high)| Interval::new(low, high))
-}
-
-fn value_of(letter: &u8, letters: &[u8]) -> Option<i64> {
-    Some(letters.binary_search(letter).ok()? as i64)
 }

@@ -135,10 +135,7 @@ impl Picker<'_> {
 
     /// At times, a text of the source in the letters of the field.
     fn text(&mut self, field: &Field) -> Option<Vec<i64>> {
-        let Notation::Letters { alphabet, ordinary } = &field.notation else { return None };
-        let value = |letter: &u8| Some(alphabet[..*ordinary].binary_search(letter).ok()? as i64);
-        let spelled =
-            self.constants.texts.iter().filter_map(|text| text.iter().map(value).collect());
+        let spelled = self.constants.texts.iter().filter_map(|text| field.values_of(text));
         self.rng.choice(Vec::from_iter(spelled)).filter(|_| self.rng.u8(..3) == 0)
     }
 

@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["load"],
     &["build"],
     &["bundle", "spec", "check", "cache"],
-    &["sys"],
+    &["lex", "sys"],
     &["model"],
 ];
 

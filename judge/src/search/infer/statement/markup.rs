@@ -40,6 +40,7 @@ static TEXT: LazyLock<Rewrites> = LazyLock::new(|| {
         (r"\\(?:hspace|phantom)\*?\{.*?\}", " "),
         (r"\\(?:text\w*|math\w+|emph|operatorname|rm)\{(.*?)\}|\{\\(?:rm|it|bf) (.*?)\}", "$1$2"),
         (r"\\d?frac\{((?:[^{}]|\{.*?\})*)\}\{(.*?)\}", "(($1)/($2))"),
+        // Twice, since one match may take the digit that the next starts with.
         (r"(\d)(?:\\[, ] ?|\{,\}|~|\u{2009}|\u{202f})(\d\d)", "$1$2"),
         (r"(\d)(?:\\[, ] ?|\{,\}|~|\u{2009}|\u{202f})(\d\d)", "$1$2"),
     ])

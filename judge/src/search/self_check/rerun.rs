@@ -41,14 +41,14 @@ fn output_if_valid(worker: &mut StressWorker<'_>, input: Vec<u8>) -> Result<Opti
 }
 
 /// What the stored cases tell about the problem.
-pub struct Samples {
+pub struct SampleFacts {
     /// One whose answer is not what the solution prints, as when several answers are right.
     pub wrong: Option<String>,
     /// Whether the rounds of an input are tests, and not queries that build on each other.
     pub are_tests_independent: bool,
 }
 
-impl Samples {
+impl SampleFacts {
     /// A run that the judge cannot make proves nothing, so it counts against both.
     pub fn study(worker: &mut StressWorker<'_>, stress: &Stress<'_>) -> Self {
         let (mut wrong, mut opinions) = (None, Vec::new());
