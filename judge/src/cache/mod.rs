@@ -11,8 +11,6 @@ mod trim;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use std::{env, mem};
 
@@ -24,7 +22,7 @@ use walkdir::WalkDir;
 pub use dependencies::Dependencies;
 pub use key::{Key, sha256};
 pub use texts::TextStore;
-use trim::{GRACE, LASTING, LOCK, SMALLEST, published, size, trim};
+use trim::{LASTING, LOCK, SMALLEST, note_growth, published, size, trim};
 
 use crate::model::{MIB, usage};
 use crate::sys::files::{RealPath, cache_folder, patiently, stamp};
@@ -36,9 +34,6 @@ pub const DEFAULT_LIMIT: u64 = 2048 * MIB;
 pub struct Cache {
     root: PathBuf,
     limit: u64,
-    /// Bytes that this process may still add before it looks at the total again.
-    #[serde(skip)]
-    allowance: Arc<AtomicU64>,
 }
 
 #[derive(Debug)]
@@ -73,7 +68,7 @@ impl Cache {
             .ok_or_else(|| usage!("there is no home folder for the cache; set JUDGE_CACHE_DIR"))?;
         // Everything goes below one name of ours, because `clean` must not touch the user's files.
         let root = std::path::absolute(folder)?.join("judge-cache-1");
-        Ok(Self { root, limit, allowance: Arc::default() })
+        Ok(Self { root, limit })
     }
 
     pub fn root(&self) -> &Path {
@@ -86,22 +81,23 @@ impl Cache {
 
     /// A folder that its user manages, as Go does its cache. It counts towards the limit like any entry.
     pub fn lasting_folder(&self, name: &str) -> Result<Entry<()>> {
-        let folder = self.root.join(format!("{name}{}", LASTING));
+        let folder = self.root.join(format!("{name}{LASTING}"));
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
-        let lock = hold(&folder).with_context(|| self.unwritable())?;
+        let lock = lock_in_use(&folder).with_context(|| self.unwritable())?;
         Ok(Entry { folder, files: Vec::new(), record: (), lock })
     }
 
     /// Those of the problem in this folder. They stay in place for as long as this process lives.
     pub fn texts(&self, problem: &Path) -> Result<TextStore> {
         let key = Key::new("texts").with_path(&problem.real_path()?);
-        Ok(TextStore { folder: self.lasting_folder(&key.name())?.keep() })
+        let folder = self.lasting_folder(&key.name())?.keep();
+        Ok(TextStore { folder, root: self.root.clone(), limit: self.limit })
     }
 
     /// The entry for `key`, if it is whole and up to date.
     pub fn find<T: DeserializeOwned>(&self, key: &Key) -> Option<Entry<T>> {
         let home = published(&self.root.join(key.name()))?;
-        let lock = hold(&home).ok()?;
+        let lock = lock_in_use(&home).ok()?;
         let manifest: Manifest<T> =
             serde_json::from_slice(&fs::read(home.join(MANIFEST)).ok()?).ok()?;
         manifest.files.hold().then(|| Entry::new(home.join("files"), manifest, lock))
@@ -139,7 +135,7 @@ impl Cache {
         let prefix = format!("{}-", key.name());
         let home = tempfile::Builder::new().prefix(&prefix).tempdir_in(&self.root);
         let home = home.with_context(|| self.unwritable())?;
-        let lock = hold(home.path())?;
+        let lock = lock_in_use(home.path())?;
         let folder = home.path().join("files");
         fs::create_dir(&folder).with_context(|| self.unwritable())?;
         let started = stamp(&folder).with_context(|| self.unwritable())?;
@@ -170,7 +166,7 @@ impl Cache {
         if !inputs.iter().any(|path| is_newer(path)) {
             self.publish(key, &home, &manifest).with_context(|| self.unwritable())?;
         }
-        self.account_for(&home);
+        note_growth(&self.root, self.limit, size(&home).max(SMALLEST));
         Ok(Entry::new(folder, manifest, lock))
     }
 
@@ -194,15 +190,6 @@ impl Cache {
         size(&self.root)
     }
 
-    fn account_for(&self, new_entry: &Path) {
-        let added = size(new_entry).max(SMALLEST);
-        if self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(added)).is_err() {
-            self.allowance.store(self.limit / 16, Relaxed);
-            // A cache that is too large is no reason to withhold a verdict.
-            _ = trim(&self.root, self.limit, GRACE);
-        }
-    }
-
     fn unwritable(&self) -> String {
         format!("cannot write to the cache in {} (JUDGE_CACHE_DIR moves it)", self.root.display())
     }
@@ -223,7 +210,7 @@ impl<T> Entry<T> {
 }
 
 /// Marks a folder as in use, and as recently used.
-fn hold(folder: &Path) -> std::io::Result<File> {
+fn lock_in_use(folder: &Path) -> std::io::Result<File> {
     let lock = open_lock(&folder.join(LOCK))?;
     // Some network file systems have no locks; the cache is still of use there.
     _ = lock.lock_shared();

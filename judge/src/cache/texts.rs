@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::key::Key;
-use super::trim::LOCK;
+use super::trim::{LOCK, note_growth};
 use crate::model::{Case, Data};
 use crate::sys::files::patiently;
 
@@ -20,6 +20,9 @@ const GRACE: Duration = Duration::from_secs(3600);
 
 pub struct TextStore {
     pub(super) folder: PathBuf,
+    /// Of the whole cache.
+    pub(super) root: PathBuf,
+    pub(super) limit: u64,
 }
 
 impl TextStore {
@@ -32,7 +35,7 @@ impl TextStore {
     pub fn put(&self, path: &Path, mut text: impl Read) -> Result<()> {
         let mut write = || {
             let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            io::copy(&mut text, &mut draft)?;
+            note_growth(&self.root, self.limit, io::copy(&mut text, &mut draft)?);
             let draft = draft.into_temp_path();
             patiently(|| fs::rename(&draft, path))
         };

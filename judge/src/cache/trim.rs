@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -13,7 +13,7 @@ use crate::model::MIB;
 use crate::sys::files::remove_tree;
 
 /// Ends the name of a folder that no key names, and that is kept all the same.
-pub const LASTING: &str = ".workshop";
+pub const LASTING: &str = ".lasting";
 
 /// The file in each folder that its users lock, and whose time tells when it was last used.
 pub const LOCK: &str = ".lock";
@@ -22,10 +22,28 @@ pub const LOCK: &str = ".lock";
 pub const SMALLEST: u64 = MIB / 2;
 
 /// A new folder is made a moment before it is locked.
-pub const GRACE: Duration = Duration::from_secs(1);
+const GRACE: Duration = Duration::from_secs(1);
+
+/// A file that all judges append to: one byte for each [`GROWTH_UNIT`] added since the last trim.
+const GROWTH: &str = "growth";
+const GROWTH_UNIT: u64 = 32 << 10;
+
+/// Trimming reads the whole cache, so it waits until a sixteenth of the limit has been added.
+pub fn note_growth(root: &Path, limit: u64, bytes: u64) {
+    let append = || {
+        let mut file = File::options().append(true).create(true).open(root.join(GROWTH))?;
+        io::copy(&mut io::repeat(b'.').take(bytes / GROWTH_UNIT), &mut file)?;
+        file.metadata().map(|file| file.len() * GROWTH_UNIT)
+    };
+    if !append().is_ok_and(|growth| growth < limit / 16) {
+        // A cache that is too large is no reason to withhold a verdict.
+        _ = trim(root, limit, GRACE);
+    }
+}
 
 /// Returns the bytes freed.
 pub fn trim(root: &Path, limit: u64, grace: Duration) -> Result<u64> {
+    _ = fs::remove_file(root.join(GROWTH));
     let listing = match fs::read_dir(root) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
         listing => listing?,

@@ -202,6 +202,23 @@ fn the_cache_keeps_to_its_limit() {
 }
 
 #[test]
+fn the_cache_is_trimmed_once_several_commands_have_added_enough() {
+    needs!("gcc");
+    let project = Project::new();
+    // A sixteenth of this is sixteen small entries.
+    project.compiler("", "cache_limit = 128");
+    project.0.file("cache/judge-cache-1/left-over/.lock", "");
+    let lock = File::open(project.cached(".lock").remove(0)).unwrap();
+    lock.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let has_trimmed = |version: &u32| {
+        project.0.file("sol.c", format!("int version = {version};\nint main() {{}}"));
+        project.judge("sol.c --json").gets("WA");
+        project.cached("left-over").is_empty()
+    };
+    assert!((0..16).find(has_trimmed).unwrap() > 1);
+}
+
+#[test]
 fn judging_writes_nothing_into_the_users_tree() {
     needs!("python3");
     let dir = Dir::new();
