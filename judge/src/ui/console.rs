@@ -1,5 +1,6 @@
 //! The two streams, and the few styles that all reports share.
 
+use std::env;
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
@@ -64,10 +65,16 @@ pub fn paint(verdict: Verdict, text: &str) -> ColoredString {
 /// Compilers and runtimes print absolute paths. From the working folder they are shorter, and an
 /// editor can still open them.
 pub fn with_short_paths(text: &str) -> String {
-    match std::env::current_dir() {
-        Ok(here) if here.parent().is_some() => text.replace(&*here.join("").to_string_lossy(), ""),
-        _ => text.to_owned(),
-    }
+    let Some(here) = env::current_dir().ok().filter(|here| here.parent().is_some()) else {
+        return text.to_owned();
+    };
+    let here = here.join("").display().to_string();
+    // In `/usr/src/a.h`, `/src/` is not the working folder.
+    let is_in_path = |c: char| c.is_alphanumeric() || "/._-~".contains(c);
+    let pieces = text.split_inclusive(&here);
+    pieces
+        .map(|it| it.strip_suffix(&here).filter(|it| !it.ends_with(is_in_path)).unwrap_or(it))
+        .collect()
 }
 
 /// Rows with their columns aligned. The cells must be plain text.

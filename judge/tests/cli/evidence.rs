@@ -120,3 +120,11 @@ fn checker_none_shows_outputs_and_fails_only_on_a_crash() {
     dir.judge("./sol --checker none").exits(0).prints("RAN").prints("output: mine");
     dir.script("sol", "exit 1").judge("./sol --checker none --json").gets("RE");
 }
+
+#[test]
+fn only_a_path_that_starts_with_the_working_folder_is_shortened() {
+    let dir = Dir::new();
+    let file = dir.path("a.h").display().to_string();
+    dir.script("sol", &format!("echo 'at {file} and /var{file}' >&2; exit 1")).case("1", "", "");
+    dir.judge("./sol").exits(1).prints(&format!("at a.h and /var{file}"));
+}
