@@ -174,7 +174,7 @@ impl<'a> Scorer<'a> {
             let message = format!("{name} scores {score}, which is not from {least} to {most}");
             return Err(JuryError(message).into());
         }
-        let (name, max_score) = (group.name.clone(), most.is_finite().then_some(most));
+        let (name, max_score) = (group.name.clone(), most.is_finite().then(|| rounded(most)));
         self.groups.insert(place, GroupResult { name, verdict, score: rounded(score), max_score });
         Ok(Some(grade))
     }

@@ -119,3 +119,11 @@ fn mistakes_in_subtasks_are_named() {
     }
     with("{name='b', points=1}").exits(0).says("there is no score, as `b` has no cases");
 }
+
+#[test]
+fn points_with_decimals_add_up_as_they_are_written() {
+    let dir = Dir::new();
+    dir.script("sol", "cat").case("tests/a/1", "1", "1").case("tests/b/1", "2", "2");
+    dir.file("judge.toml", "subtasks = [{name = 'a', points = 33.3}, {name = 'b', points = 66.6}]");
+    dir.judge("./sol").exits(0).prints("score 99.9 of 99.9 ");
+}
