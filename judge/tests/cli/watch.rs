@@ -2,9 +2,12 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::background::Background;
 use crate::icpc::zip;
 use crate::kit::{Dir, eventually, needs};
+use crate::olympiad::{FUNCTION, GRADER, HEADER};
 
 /// Saves as careful editors do: to another file, which then takes the name.
 fn save(dir: &Dir, name: &str, text: &str) {
@@ -78,7 +81,7 @@ fn the_last_failure_comes_first_and_the_verdict_is_that_of_run() {
     save_script(&dir, "read n; [ $n != 2 ] && echo $n | sed s/3/x/");
     assert!(judge.until("last failure").contains("WA  3"));
     let watched = judge.until("\"verdict\"");
-    let watched: serde_json::Value = serde_json::from_str(watched.lines().last().unwrap()).unwrap();
+    let watched: Value = serde_json::from_str(watched.lines().last().unwrap()).unwrap();
     let verdicts: Vec<_> = (0..3).map(|index| watched["cases"][index]["verdict"].clone()).collect();
     assert_eq!(watched["verdict"], "RE");
     assert_eq!(verdicts, dir.judge("./sol --json --fail-fast").gets("RE").cases("verdict"));
@@ -143,4 +146,21 @@ fn a_zip_that_is_replaced_is_judged_again() {
 #[test]
 fn a_target_that_does_not_exist_ends_it_at_once() {
     Dir::new().judge("watch nothing").exits(2).says("no problem or file");
+}
+
+#[test]
+fn a_compile_error_after_a_failure_is_a_whole_run_with_its_places() {
+    needs!("gcc");
+    let dir = Dir::new();
+    dir.file("twice.h", HEADER).file("grader.c", GRADER).file("twice.c", FUNCTION);
+    dir.case("tests/1", "1", "2").case("tests/2", "2", "5");
+    let judge = Background::start(&dir, "watch twice.c --events");
+    judge.until("round_ended");
+    save(&dir, "grader.c", &GRADER.replace("twice(n)", "twice(n) oops"));
+    judge.until(r#""succeeded":false"#);
+    let said = judge.until("round_ended");
+    let events = said.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let result = events.clone().find(|it| it["event"] == "result").unwrap();
+    assert_eq!(result["result"]["diagnostics"][0]["line"], 3);
+    assert!(said.contains("run_started") && said.contains("run_ended"), "{said}");
 }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::engine::Task;
 use crate::load::{Target, visible_entries};
 use crate::model::text::visible_line;
-use crate::model::{Event, Events, Program, RunKind};
+use crate::model::{Event, Events, Program, RunKind, Verdict};
 use crate::pipeline::{Pipeline, require_work};
 use crate::sys::Cancel;
 
@@ -75,20 +75,16 @@ impl Memory {
         let (prepared, engine) = (pipeline.prepare(target)?, &pipeline.engine);
         pipeline.mention_omissions(&prepared);
         engine.events.recover(require_work(&prepared.target.problem, &prepared.target.solutions));
-        for task in prepared.tasks() {
-            let name = &task.solution.name;
+        for mut task in prepared.tasks() {
+            let name = &task.solution.name.clone();
             if let Some(trial) = self.trial(&task) {
                 let tried = engine.without_cases().judge(&trial)?;
                 match (tried.message, tried.cases.first()) {
-                    (Some(message), _) => {
-                        pipeline.conclude(
-                            &task,
-                            task.unjudged(tried.verdict, message),
-                            None,
-                            false,
-                        )?;
-                        continue;
+                    // The compiler need not find its errors a second time.
+                    (Some(errors), _) if tried.verdict == Verdict::CompileError => {
+                        task.solution.program.refusal = Some(errors.into())
                     }
+                    (Some(_), _) => {}
                     (None, Some(case)) => engine.events.send(Event::Retried { case })?,
                     (None, None) => {
                         engine.events.note(&format!("{} compiles", visible_line(name)));
@@ -99,7 +95,7 @@ impl Memory {
             pipeline.judge(
                 RunKind::Run,
                 std::slice::from_ref(&prepared),
-                vec![task.clone()],
+                vec![task],
                 &mut |_, judged| match judged.first_failure() {
                     _ if judged.message.is_some() => {}
                     Some(case) => _ = self.open().failures.insert(name.clone(), case.name.clone()),
