@@ -75,6 +75,11 @@ impl Cache {
         &self.root
     }
 
+    /// Whether `path` is one of its files, such as a part of a zip, and so none of the user's.
+    pub fn contains(&self, path: &Path) -> bool {
+        path.starts_with(&self.root)
+    }
+
     pub fn limit(&self) -> u64 {
         self.limit
     }

@@ -188,7 +188,7 @@ pub fn ensure_takes_cases(problem: &Problem, cache: &Cache) -> Result<()> {
             "{} is a package; keep cases of your own in a folder, and judge them with --tests",
             problem.name
         ));
-    } else if problem.tests.is_file() || problem.tests.starts_with(cache.root()) {
+    } else if problem.tests.is_file() || cache.contains(&problem.tests) {
         return Err(usage!("the cases of {} are in a zip; unpack it to add one", problem.name));
     }
     Ok(())

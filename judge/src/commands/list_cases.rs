@@ -49,7 +49,7 @@ fn files_of(problem: &Problem, cases: &[Case], cache: &Cache) -> Result<Vec<Case
         let mut files = texts(index, case).map(file);
         let (input, answer) = (files.next().unwrap_or_default(), files.next());
         let editable = problem.trust.is_trusted()
-            && [&input].into_iter().chain(&answer).all(|file| !file.starts_with(cache.root()));
+            && [&input].into_iter().chain(&answer).all(|file| !cache.contains(file));
         let new_answer = (editable && answer.is_none()).then(|| answer_beside(&input)).flatten();
         CaseFiles { name: case.name.clone(), input, answer, new_answer, editable }
     };

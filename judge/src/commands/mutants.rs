@@ -61,7 +61,7 @@ fn case_folder(pipeline: &Pipeline<'_>, problem: &Problem) -> Result<CaseFolder>
     let last = problem.cases.last().filter(|_| problem.missing.is_empty());
     let input = last.and_then(|case| case.input.path()).filter(|path| has(path, "in"));
     let folder = input.and_then(Path::parent);
-    let Some(folder) = folder.filter(|it| !it.starts_with(pipeline.loader.cache.root())) else {
+    let Some(folder) = folder.filter(|it| !pipeline.loader.cache.contains(it)) else {
         let name = &problem.name;
         return Err(usage!("--save adds files such as NAME.in to a folder, and {name} has none"));
     };

@@ -1,10 +1,10 @@
-//! `judge spec`
+//! `judge spec`.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::model::{Event, Events};
+use crate::model::{Event, Events, usage};
 use crate::pipeline::{Pipeline, Request};
 use crate::sys::store::{self, Replace};
 
@@ -16,6 +16,9 @@ pub fn spec(
 ) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
     let problem = pipeline.target()?.problem;
+    if save && pipeline.loader.cache.contains(&problem.folder) {
+        return Err(usage!("{} is in a zip; unpack it to save a spec there", problem.name));
+    }
     let text = pipeline.infer(&problem, statement)?.text;
     events.send(Event::Output(text.as_bytes()))?;
     if save {

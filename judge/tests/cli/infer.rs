@@ -219,3 +219,10 @@ fn stress_finds_a_bug_from_the_samples_and_names_its_guesses() {
     let run = dir.judge("stress a.c --runs 200 --shrink-budget 600 --json").gets("WA");
     assert_eq!(run.json()[0]["stress"]["found"]["input"], "2\n-1 -1\n");
 }
+
+#[test]
+fn a_spec_is_not_saved_into_the_copy_of_a_zip() {
+    let dir = crate::icpc::three_cases("");
+    crate::icpc::zip(&dir, "p", "", "p.zip");
+    dir.judge("spec p.zip --save").exits(2).says("unpack it");
+}

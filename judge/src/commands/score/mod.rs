@@ -139,7 +139,7 @@ fn target(pipeline: &Pipeline<'_>) -> Result<Target> {
 fn home(pipeline: &Pipeline<'_>, problem: &Problem) -> PathBuf {
     match Tools::find(problem) {
         Some(tools) => tools.home().into(),
-        None if problem.folder.starts_with(pipeline.loader.cache.root()) => ".".into(),
+        None if pipeline.loader.cache.contains(&problem.folder) => ".".into(),
         None => problem.folder.clone(),
     }
 }
