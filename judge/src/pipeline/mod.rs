@@ -25,6 +25,7 @@ pub use prepare::{Prepared, require_work};
 pub use quick::{TimeOuts, Unchecked, largest_first};
 pub use request::Request;
 pub use reuse::Reuse;
+pub use score::input_hash;
 pub use share::Partition;
 
 pub use crate::build::{PRECOMPILE_FLAG, precompile};

@@ -5,19 +5,17 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 
 use super::journal::Journal;
 use super::{Pipeline, dependencies};
-use crate::cache::Dependencies;
+use crate::cache::{Dependencies, sha256};
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, JudgeTask, Setup, Task};
 use crate::load::results;
-use crate::model::text::{count, hex};
+use crate::model::text::count;
 use crate::model::{
     Case, CaseResult, Event, Events, Heuristic, Judgement, Objective, RunKind, Share, Verdict,
     usage,
@@ -33,16 +31,17 @@ pub struct Scored {
 }
 
 impl Pipeline<'_> {
-    /// All `tasks` have the same problem and setup. `sources` are what each was built from.
+    /// All `tasks` have the same problem and setup, whose cases' hashes are `inputs`. `sources` are
+    /// what each was built from.
     pub fn score(
         &self,
         mut tasks: Vec<Task>,
+        mut inputs: Vec<String>,
         sources: &[Dependencies],
         objective: Objective,
     ) -> Result<Scored> {
-        let (events, all_cases) = (&self.engine.events, tasks[0].setup.cases.clone());
+        let events = &self.engine.events;
         self.warn_of_untrusted_code(&tasks);
-        let mut inputs = all_cases.iter().map(input_hash).collect::<Result<Vec<_>>>()?;
         let basis = basis(&self.engine, &tasks[0]);
         let share = self.share_cases(&mut tasks, &mut inputs, objective)?;
         let journal = self.journal(RunKind::Score, None)?.map(Arc::new);
@@ -169,10 +168,8 @@ fn basis(engine: &Engine, Task { problem, setup, .. }: &Task) -> String {
 }
 
 /// The history holds these, so they must never change.
-fn input_hash(case: &Case) -> Result<String> {
-    let mut text = Vec::new();
-    Tidy::new(&Content::open(&case.input)?)?.read_to_end(&mut text)?;
-    Ok(hex(&Sha256::digest(text)[..8]))
+pub fn input_hash(case: &Case) -> Result<String> {
+    Ok(sha256(Tidy::new(&Content::open(&case.input)?)?)?[..16].into())
 }
 
 fn lasts(case: &CaseResult) -> bool {

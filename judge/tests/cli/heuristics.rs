@@ -72,6 +72,14 @@ fn lower_may_be_better_and_that_is_remembered() {
 }
 
 #[test]
+fn two_problems_in_one_folder_each_keep_their_objective() {
+    let dir = contest("tests", "in");
+    dir.file("other/1.in", "100\n").judge("score a.sh --minimize").exits(0);
+    dir.judge("score b.sh -d other --maximize").exits(0);
+    dir.judge("score a.sh").exits(0).prints("lower is better");
+}
+
+#[test]
 fn a_checkers_points_outrank_the_solutions_own_and_no_answer_is_compared() {
     let dir = contest("tests", "in");
     dir.file("tests/0000.out", "999\n")

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::Sources;
 use crate::load::visible_entries;
-use crate::model::text::slashed;
+use crate::model::text::{slashed, stays_inside};
 use crate::model::{Event, Events, Judgement, Objective, OrUsage, PastRun, usage};
 use crate::sys::store::{self, Replace};
 
@@ -97,9 +97,8 @@ impl History {
     }
 
     /// Forgets the runs that share no input with these: one folder may hold several problems.
-    pub fn keep_related(&mut self, results: &[Judgement]) {
-        let inputs = results.first().map(scores).unwrap_or_default();
-        self.runs.retain(|run| inputs.keys().any(|input| run.scores.contains_key(input)));
+    pub fn keep_related(&mut self, inputs: &[String]) {
+        self.runs.retain(|run| inputs.iter().any(|input| run.scores.contains_key(input)));
     }
 
     /// Returns its number. A run with no score gets none, and a repeat that of the first.
@@ -211,8 +210,6 @@ fn read(path: &Path) -> Result<StoredRun> {
         "it has version {version} of the format; a newer judge can read it"
     );
     let run: StoredRun = serde_json::from_str(&text).context(DAMAGED)?;
-    let is_inside =
-        |main: &String| Path::new(main).components().all(|it| matches!(it, Component::Normal(_)));
-    ensure!(run.main.iter().all(is_inside) && !run.scores.is_empty(), DAMAGED);
+    ensure!(run.main.iter().all(stays_inside) && !run.scores.is_empty(), DAMAGED);
     Ok(run)
 }

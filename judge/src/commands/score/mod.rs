@@ -19,11 +19,11 @@ use self::standings::{Bests, past_runs, rank};
 use crate::engine::{Mode, StopAfter, Task};
 use crate::load::{Target, TargetKind, Tools};
 use crate::model::{Event, Events, Judgement, Objective, Problem, Verdict, usage};
-use crate::pipeline::{Pipeline, Request};
+use crate::pipeline::{Pipeline, Request, input_hash};
 use crate::sys::shell;
 
 pub struct ScoreOptions {
-    /// With none, that of the latest run holds.
+    /// With none, that of the latest run on these inputs holds, or else that of the latest of all.
     pub objective: Option<Objective>,
     pub seeds: Option<u32>,
 }
@@ -56,11 +56,13 @@ pub fn score(options: &ScoreOptions, request: &Request, events: &Events) -> Resu
     }
 
     let mut history = History::open(&home(&pipeline, problem))?;
-    let objective = options.objective.or(history.objective()).unwrap_or_default();
+    let inputs = cases.iter().map(input_hash).collect::<Result<Vec<_>>>()?;
+    let latest = history.objective();
+    history.keep_related(&inputs);
+    let objective = options.objective.or(history.objective()).or(latest).unwrap_or_default();
     let (sources, files) = Sources::of_each(&pipeline.engine, &tasks)?;
-    let mut scored = pipeline.score(tasks.clone(), &files, objective)?;
+    let mut scored = pipeline.score(tasks.clone(), inputs, &files, objective)?;
     require_scores(&scored.results)?;
-    history.keep_related(&scored.results);
     // A share has only some of the cases, and many may end at once.
     let is_whole = request.partition.is_none();
     let record = |(result, sources): (&Judgement, &Sources)| {
