@@ -25,7 +25,8 @@ pub fn report(files: &[PathBuf], events: &Events) -> Result<()> {
     if merged.names.is_empty() && merged.gaps.is_empty() {
         return Err(usage!("the files hold no result; `judge --json > FILE` makes them"));
     }
-    let scored = join_shares(merged.judgements())?;
+    let faults = Vec::from_iter(merged.faults.iter().chain(&merged.gaps).cloned());
+    let scored = join_shares(merged.judgements(), &faults)?;
     let (kind, solutions): (_, Vec<&str>) = match &scored {
         Some(results) => (RunKind::Score, results.iter().map(|it| &*it.solution).collect()),
         None => (RunKind::Report, merged.names.iter().map(String::as_str).collect()),
@@ -35,10 +36,11 @@ pub fn report(files: &[PathBuf], events: &Events) -> Result<()> {
     for result in scored.into_iter().flatten().map(Ok).chain(others.into_iter().flatten()) {
         events.send(Event::Result { result: &result?, again: None })?;
     }
-    let faults = merged.faults.iter().map(|fault| (fault, Exit::Failed));
-    let mut all = faults.chain(merged.gaps.iter().map(|gap| (gap, Exit::Usage)));
-    all.clone().try_for_each(|(text, _)| events.send(Event::Fault { text }))?;
+    faults.iter().try_for_each(|text| events.send(Event::Fault { text }))?;
     events.send(Event::RunEnded)?;
     merged.warnings.iter().for_each(|warning| events.warn(warning));
-    all.try_for_each(|(text, exit_code)| events.send(Event::Error { text, exit_code }))
+    faults.iter().try_for_each(|text| {
+        let exit_code = if merged.gaps.contains(text) { Exit::Usage } else { Exit::Failed };
+        events.send(Event::Error { text, exit_code })
+    })
 }

@@ -175,7 +175,8 @@ fn shares_split_the_cases_and_add_up_to_the_whole() {
         run.stdout
     });
     assert!(!dir.path(".judge-scores").exists());
-    dir.judge("report 1.jsonl 3.jsonl").exits(2).says("share 2/3 is missing");
+    let part = dir.judge("report 1.jsonl 3.jsonl --json").exits(2).says("share 2/3 is missing");
+    dir.file("part.jsonl", part.stdout).judge("report part.jsonl").exits(1).says("share 2/3 is");
     let merged = dir.judge("report 3.jsonl 1.jsonl 2.jsonl --json").exits(0);
     assert_eq!(merged.cases("score"), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
     assert_eq!(standing(&merged, 1)["comparisons"][0]["wins"], 8);

@@ -3,12 +3,14 @@
 use anyhow::Result;
 
 use super::standings::rank;
-use crate::model::Judgement;
 use crate::model::text::natural_order;
+use crate::model::{Judgement, Share};
 
-/// One result for each solution. `None` if any is not from `judge score`.
+/// One result for each solution. `None` if any is not from `judge score`. The results state the
+/// `faults`, so that a run that lacks a share never passes for a whole one.
 pub fn join_shares(
     parts: impl Iterator<Item = Result<Judgement>>,
+    faults: &[String],
 ) -> Result<Option<Vec<Judgement>>> {
     let (mut results, mut was_split) = (Vec::<Judgement>::new(), false);
     for part in parts {
@@ -32,6 +34,12 @@ pub fn join_shares(
     if was_split {
         results.iter_mut().for_each(put_in_order);
         rank(&mut results, &[], &[], objective);
+    }
+    let sizes = vec![results.len()];
+    let whole =
+        Share { run: "joined".into(), number: 1, sizes, position: 0, faults: faults.into() };
+    for (position, result) in (1..).zip(&mut results) {
+        result.share = (!faults.is_empty()).then(|| Share { position, ..whole.clone() });
     }
     Ok(Some(results))
 }
