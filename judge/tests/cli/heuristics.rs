@@ -12,7 +12,7 @@ fn solution(factor: i32) -> String {
 }
 
 /// The inputs 1 to 8, and the solutions `a.sh` and `b.sh` with the factors 1 and 2.
-fn contest(inputs: &str, extension: &str) -> Dir {
+pub fn contest(inputs: &str, extension: &str) -> Dir {
     let dir = Dir::new();
     dir.user_settings("[languages.sh]\nextensions = ['sh']\nrun = '/bin/sh {source}'");
     for seed in 0..8 {

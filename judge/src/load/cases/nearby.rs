@@ -138,8 +138,15 @@ fn search(
     let beside = entries
         .iter()
         .filter(|path| !path.is_dir() || pairing::is_side_folder(path) || is_case_folder(path));
-    let mut found =
-        vec![(shorten(folder), among(folder, beside, |cases| owners.choose(cases, beside_rule))?)];
+    let has_side_folder = entries.iter().any(|path| path.is_dir() && pairing::is_side_folder(path));
+    let choose = |cases: &mut Vec<Pairing>| {
+        // With no input at all, an `out/` holds what some program wrote.
+        if has_side_folder && cases.iter().all(|case| case.inputs.is_empty()) {
+            cases.clear();
+        }
+        owners.choose(cases, beside_rule)
+    };
+    let mut found = vec![(shorten(folder), among(folder, beside, choose)?)];
     // A workspace's `testdata/` holds other problems' cases.
     for place in usual.iter().filter(|place| place.real_path().ok() != testdata) {
         let place = shorten(place);
