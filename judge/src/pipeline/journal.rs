@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::cache::{Cache, Entry, Key};
 use crate::load::results::{LineSpan, Spool};
 use crate::model::OrUsage;
+use crate::sys::store::{self, Replace};
 
 pub struct Journal {
     pub(super) spool: Spool,
@@ -25,8 +27,10 @@ impl Journal {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
             ensure!(path.is_file() || !path.exists(), "it is not a regular file");
-            let file =
-                File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            if !path.exists() {
+                store::write(&mut [(path, &mut io::empty())], Replace::Nothing)?;
+            }
+            let file = File::options().read(true).write(true).open(path)?;
             // Some network file systems have no locks, and a journal is still of use there.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 bail!("another judge is writing to it; give each run a file of its own");

@@ -186,6 +186,13 @@ fn shares_split_the_cases_and_add_up_to_the_whole() {
 }
 
 #[test]
+fn the_journal_may_be_in_a_new_folder() {
+    let dir = contest("tests", "in");
+    dir.judge("score a.sh --resume new/log").exits(0);
+    dir.judge("report new/log").exits(0).prints("8 cases");
+}
+
+#[test]
 fn an_interrupted_run_goes_on_at_the_case_where_it_stopped() {
     let dir = contest("tests", "in");
     dir.judge("score a.sh --resume log").exits(0);
