@@ -1,5 +1,5 @@
 //! All that a user can see. These types are the `--events` format: fields may be added, never
-//! changed. docs/events.md explains each.
+//! changed. docs/reference/events.md explains each.
 
 use std::collections::BTreeMap;
 use std::fmt;

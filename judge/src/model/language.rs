@@ -1,4 +1,4 @@
-//! How a language is built and run. `load/languages.toml` has the values; docs/languages.md the keys.
+//! How a language is built and run. `load/languages.toml` has the values; docs/reference/languages.md the keys.
 
 use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};

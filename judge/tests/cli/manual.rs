@@ -4,9 +4,11 @@
 //! there. In a `console` block, each `$` line is run by a shell and must print the lines below it.
 //! Measurements may differ, and `…` stands for any text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
+
+use walkdir::WalkDir;
 
 use crate::kit::{Dir, Run, needs, repository};
 
@@ -98,37 +100,94 @@ fn follow(page: &Path) -> usize {
     commands
 }
 
-fn pages() -> impl Iterator<Item = std::path::PathBuf> {
-    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|page| page.unwrap().path());
-    docs.chain([repository().join("README.md")])
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(repository().join(folder)).into_iter().map(Result::unwrap);
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    files_in("docs").chain([repository().join("README.md")])
 }
 
 #[test]
 fn examples_print_what_the_manual_shows() {
     needs!("gcc", "g++", "python3");
+    let pages = pages().filter(|page| fs::read_to_string(page).unwrap().contains("```console"));
     let commands: usize = std::thread::scope(|scope| {
-        let runs: Vec<_> = pages().map(|page| scope.spawn(move || follow(&page))).collect();
+        let runs: Vec<_> = pages.map(|page| scope.spawn(move || follow(&page))).collect();
         runs.into_iter().map(|run| run.join().unwrap()).sum()
     });
     assert!(commands > 20);
 }
 
+/// The text outside fenced blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("\n```").step_by(2).collect()
+}
+
+/// As GitHub makes them from the headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+fn broken_links(page: &Path) -> Vec<String> {
+    let leads_somewhere = |link: &str| {
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let target = if file.is_empty() { page.into() } else { page.with_file_name(file) };
+        target.exists() && (anchor.is_empty() || anchors(&target).iter().any(|it| it == anchor))
+    };
+    let without_code: String = prose(page).split('`').step_by(2).collect();
+    let links = without_code.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+    links
+        .filter(|link| !link.starts_with("http") && !leads_somewhere(link))
+        .map(Into::into)
+        .collect()
+}
+
 #[test]
-fn links_lead_somewhere_and_the_readme_lists_every_page() {
-    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
-    for page in pages() {
-        let name = page.strip_prefix(repository()).unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("]({name})")), "{name}");
-        let text = fs::read_to_string(&page).unwrap();
-        let prose: String = text.split('`').step_by(2).collect();
-        for link in prose
-            .split("](")
-            .skip(1)
-            .filter(|link| !link.starts_with(['#']) && !link.starts_with("http"))
-        {
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(page.with_file_name(target).exists(), "{name} links to {target}");
+fn a_link_is_broken_if_its_file_or_its_heading_is_missing() {
+    let dir = Dir::new();
+    dir.file("b.md", "# B\n## Run `a.out`, twice\n```sh\n# comment\n```\n").file(
+        "a.md",
+        "# A\n[1](#a) [2](#b) [3](b.md#run-aout-twice) [4](b.md#comment) [5](c.md) `[6](d.md)`",
+    );
+    assert_eq!(broken_links(&dir.path("a.md")), ["#b", "b.md#comment", "c.md"]);
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let readmes = files_in("problems").filter(|file| file.ends_with("README.md"));
+    let pages = pages().chain(readmes).chain([repository().join("editors/vscode/README.md")]);
+    let broken: Vec<_> =
+        pages.map(|page| (broken_links(&page), page)).filter(|it| !it.0.is_empty()).collect();
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_pages_that_sources_name_exist() {
+    let extension =
+        ["src", "test", "schemas", "README.md"].map(|it| format!("editors/vscode/{it}"));
+    let folders = ["judge/src", "scripts"].into_iter().chain(extension.iter().map(|it| &**it));
+    for file in folders.flat_map(files_in) {
+        let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"/.-".contains(c));
+        for name in words.map(|word| word.trim_end_matches('.')) {
+            let is_page = name.starts_with("docs/") && name.ends_with(".md");
+            assert!(!is_page || repository().join(name).exists(), "{file:?} names {name}");
         }
+    }
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    for page in files_in("docs") {
+        let name = page.strip_prefix(repository()).unwrap().display();
+        assert!(readme.contains(&format!("]({name})")), "{name}");
     }
 }
 

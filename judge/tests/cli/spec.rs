@@ -8,7 +8,7 @@ use crate::manual::blocks;
 const ARRAY: &str = "n in 1..100\na[n] in 1..1000\n";
 
 fn manual() -> String {
-    fs::read_to_string(repository().join("docs/input-spec.md")).unwrap()
+    fs::read_to_string(repository().join("docs/reference/input-spec.md")).unwrap()
 }
 
 /// Generates inputs from `spec`, and has a spec read them again as a generator's output.

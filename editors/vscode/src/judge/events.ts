@@ -1,4 +1,4 @@
-// The part of `judge --events` that the extension reads. docs/events.md explains each field.
+// The part of `judge --events` that the extension reads. docs/reference/events.md explains each field.
 
 export const EVENTS_VERSION = 1;
 
