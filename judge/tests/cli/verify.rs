@@ -405,6 +405,10 @@ fn answer_validator_sees_the_answer_the_input_and_its_arguments() {
     dir.judge("verify p").exits(0).prints("3 answers valid").never_says("not checked");
     dir.file("p/data/secret/3.yaml", "answer_validator_args: [5]");
     dir.judge("verify p").exits(1).prints("1 answer invalid").prints("secret/3: not 5 times 3");
+    // A case with settings of its own inherits the others.
+    dir.file("p/data/secret/test_group.yaml", "answer_validator_args: [7]")
+        .file("p/data/secret/3.yaml", "hint: none");
+    dir.judge("verify p").exits(1).prints("secret/3: not 7 times 3");
 }
 
 #[test]

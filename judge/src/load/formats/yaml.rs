@@ -56,7 +56,7 @@ impl Yaml {
     /// With the `keys` of `parent` that it does not set itself.
     pub fn inheriting(mut self, parent: &Self, keys: &str) -> Self {
         for (key, value) in
-            parent.entries.iter().filter(|(key, _)| keys.split(' ').any(|it| it == *key))
+            parent.entries.iter().filter(|(key, _)| keys.split_whitespace().any(|it| it == *key))
         {
             self.entries.entry(key).or_insert_with(|| value.clone());
         }

@@ -27,7 +27,7 @@ pub fn read(
 }
 
 fn mentions_graders(folder: &Folder) -> bool {
-    GRADER_KEYS.split(' ').any(|key| folder.settings.has(key))
+    GRADER_KEYS.split_whitespace().any(|key| folder.settings.has(key))
         || subfolders(folder).any(mentions_graders)
 }
 
