@@ -68,7 +68,7 @@ impl Executable {
     }
 
     pub fn session(&self) -> Session<'_> {
-        Session { executable: self, runner: None, given: None }
+        Session { executable: self, runner: None, given: None, files: WorkingFiles::default() }
     }
 }
 
@@ -79,14 +79,19 @@ pub struct Session<'a> {
     runner: Option<Runner>,
     /// The name and the contents of a file that each run on a case finds in its folder.
     pub given: Option<(&'static str, Vec<u8>)>,
+    /// What each run finds in its folder besides the program's own files.
+    pub files: WorkingFiles,
 }
 
 impl Session<'_> {
     /// The runner, with nothing in its scratch folder but the program's files.
     pub fn fresh(&mut self) -> Result<&mut Runner> {
-        let (files, runner) = (&self.executable.files, self.resume()?);
-        runner.scratch.clear()?;
-        files.copy_to(runner.scratch.path()).map(|()| runner)
+        let scratch = &mut self.resume()?.scratch;
+        scratch.clear()?;
+        let folder = scratch.path().to_owned();
+        self.executable.files.copy_to(&folder)?;
+        self.files.copy_to(&folder)?;
+        self.resume()
     }
 
     /// The runner, with its scratch folder as the run before left it.

@@ -37,6 +37,10 @@ impl WorkingFiles {
         files.add(folder).map(|()| files)
     }
 
+    pub fn insert(&mut self, name: &Path, file: &Path) {
+        self.0.insert(name.into(), Data::File(file.into()));
+    }
+
     /// Without the files and folders of these names, in any letter case.
     pub fn without(&self, names: &[&str]) -> Self {
         let is_named = |top: &std::ffi::OsStr| names.iter().any(|it| top.eq_ignore_ascii_case(it));

@@ -1,5 +1,6 @@
 //! What makes a problem's inputs, and what says that one is valid.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -63,6 +64,8 @@ pub struct Generation {
     pub generator: Arc<Program>,
     /// Its arguments, and then others to try in turn for as long as it fails.
     pub attempts: Vec<Vec<String>>,
+    /// The files that it finds copies of in its working folder, by their paths there.
+    pub files: BTreeMap<PathBuf, PathBuf>,
     /// The files that may hold the input. If it writes none of them, the input is what it prints.
     pub input_files: Vec<String>,
     /// The file in which it may write the answer.
@@ -74,7 +77,7 @@ pub struct Generation {
 impl Generation {
     /// One that prints the input.
     pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
-        let (input_files, answer_file, frame) = Default::default();
-        Self { generator, attempts: vec![arguments], input_files, answer_file, frame }
+        let (files, input_files, answer_file, frame) = Default::default();
+        Self { generator, attempts: vec![arguments], files, input_files, answer_file, frame }
     }
 }

@@ -71,6 +71,52 @@ fn newer_list_has_several_generators_and_validators() {
 }
 
 #[test]
+fn generator_gets_copies_of_the_files_that_it_names() {
+    let dir = task(STREAMS);
+    let generator = ". ./helper.sh; cat ${1:-$STATEMENT}; echo 0 > $STATEMENT; ! test -e att";
+    dir.file("t/gen/GEN", "gen/a/n.txt\n./gen/b/n.txt\ntesto/it.tex\n")
+        .file("t/gen/generator.sh", generator)
+        .file("t/gen/library.sh", "cat testo/it.tex")
+        .file("t/helper.sh", "STATEMENT=testo/it.tex")
+        .file("t/gen/a/n.txt", "5\n")
+        .file("t/gen/b/n.txt", "6\n")
+        .file("t/att/unused.txt", "");
+    let inputs = |statement: &str| {
+        dir.file("t/testo/it.tex", statement).judge("gen --plan t --save made").exits(0);
+        assert_eq!(dir.read("t/testo/it.tex"), statement);
+        ["000", "001", "002"].map(|case| dir.read(&format!("made/{case}.in"))).concat()
+    };
+    assert_eq!(inputs("7\n"), "5\n6\n7\n");
+    dir.file("t/gen/generator.sh", generator.replace("${1:-$STATEMENT}", "$STATEMENT"));
+    assert_eq!(inputs("8\n"), "8\n8\n8\n");
+    assert_eq!(inputs("9\n"), "9\n9\n9\n");
+
+    dir.file("../outside.txt", "1\n").file("t/gen/generator.sh", "cat testo/link.txt");
+    std::os::unix::fs::symlink(dir.path("../outside.txt"), dir.path("t/testo/link.txt")).unwrap();
+    dir.judge("verify t").exits(3).says("testo/link.txt: No such file");
+}
+
+#[test]
+fn check_on_a_subtask_covers_those_that_it_depends_on() {
+    let dir = task(STREAMS);
+    let labelled = |check: &str| format!("# @check-{check}: big\n{}", except(3, "echo 0"));
+    dir.file("t/sol/true.sh", labelled("wrong-answer"))
+        .file("t/sol/false.sh", labelled("accepted"));
+    let run = dir.judge("verify t --json").exits(1).prints("only AC in big, but small/002 got WA");
+    let expected = json!({"solution.sh": true, "true.sh": true, "false.sh": false});
+    assert_eq!(by_file(&run, "as_expected"), expected);
+}
+
+#[test]
+fn lone_subtask_is_a_sum_only_for_task_maker() {
+    let dir = task(STREAMS);
+    dir.file("t/gen/GEN", "#ST: 100\n1\n2\n");
+    assert_eq!(scores(&mine(&dir, &except(2, "echo 0")))[0], 0.0);
+    dir.file("t/task.yaml.orig", "time_limit: 1");
+    assert_eq!(scores(&mine(&dir, &except(2, "echo 0")))[0], 50.0);
+}
+
+#[test]
 fn stored_cases_are_scored_as_the_settings_say() {
     let dir = Dir::new();
     for n in 0..4 {

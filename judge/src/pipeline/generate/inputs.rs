@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::maker::{TIME, TextMaker, with_sources};
 use crate::cache::Key;
@@ -31,12 +31,25 @@ impl TextMaker<'_> {
             self.build(cases.iter().filter_map(generation).map(|it| &*it.1.generator))?;
 
         let mut runs = BTreeMap::<_, Vec<Product<'_>>>::new();
+        let mut hashes = BTreeMap::new();
         for case in &mut *cases {
             let Some((name, generation)) = generation(case) else { continue };
-            let Generation { generator, attempts, input_files, answer_file, frame } = generation;
+            let Generation { generator, attempts, files, input_files, answer_file, frame } =
+                generation;
             let command =
                 (attempts, input_files, answer_file, frame, &self.missing[name].input_sha256);
-            let key = generators[&*generator.path].0.clone().with(serde_json::to_vec(&command)?);
+            let mut key =
+                generators[&*generator.path].0.clone().with(serde_json::to_vec(&command)?);
+            for (name, file) in files {
+                if !hashes.contains_key(file) {
+                    let hash = Key::new("file").with_contents(file);
+                    hashes.insert(
+                        file,
+                        hash.with_context(|| format!("cannot read {}", file.display()))?.name(),
+                    );
+                }
+                key = key.with_path(name).with(&hashes[file]);
+            }
             let (input, answer) = (self.store.path(&key), self.store.path(&key.with("answer")));
             case.input = Data::File(input.clone());
             let product = Product { case: name, generation, input, answer };
@@ -73,9 +86,10 @@ impl TextMaker<'_> {
     }
 
     fn generate(&self, generator: &Executable, products: &[Product<'_>]) -> Result<()> {
-        let Generation { generator: program, attempts, .. } = products[0].generation;
+        let Generation { generator: program, attempts, files, .. } = products[0].generation;
         let name = program.path.file_stem().unwrap_or_default().to_string_lossy();
         let (mut session, mut attempts) = (generator.session(), attempts.iter().peekable());
+        files.iter().for_each(|(name, file)| session.files.insert(name, file));
         while let Some(arguments) = attempts.next() {
             let command = [&[name.to_string()], &arguments[..]].concat().join(" ");
             let broken = |how: &str| {

@@ -1,15 +1,16 @@
 //! A task's cases: those in `input/` and `output/`, and how to make the others.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::plan::{Command, Plan, Source};
+use super::working_files;
 use crate::load::formats::olympiad;
+use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
-use crate::load::package::{Package, inside};
 use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Program};
 
 /// `main` makes the answers that are missing.
@@ -24,19 +25,16 @@ pub fn add(
     let validators = plan.cases.iter().filter_map(|case| Some(&case.validator.as_ref()?.program));
     let validators = BTreeSet::from_iter(validators.cloned());
     programs.admit(package, &Vec::from_iter(validators.iter().cloned()))?;
-    let files = working_files(root, plan);
-    programs.admit(package, &files)?;
+    let bounds = working_files::bounds(root);
+    programs.admit(package, &bounds)?;
     let tool = |programs: &PackagePrograms, path: &Path| {
-        olympiad::tool(programs, path).map(|program| Program { overlay: files.clone(), ..program })
-    };
-    let in_working_folder = |argument: &String| {
-        let file = files.iter().find(|file| **file == root.join(argument));
-        file.and_then(|it| it.file_name()?.to_str()).unwrap_or(argument).to_owned()
+        olympiad::tool(programs, path).map(|program| Program { overlay: bounds.clone(), ..program })
     };
     for path in &validators {
         olympiad::add_validator(package, path, tool(programs, path), problem);
     }
     let main = main.and_then(|path| programs.source(path).ok()).map(Arc::new);
+    let mut generators = BTreeMap::new();
 
     for (index, planned) in plan.cases.iter().enumerate() {
         let [mut input, answer] =
@@ -50,12 +48,18 @@ pub fn add(
                 input = programs.links.follow(path);
             }
             Some(Source::Generator(Command { program, arguments })) => {
-                programs.admit(package, std::slice::from_ref(program))?;
-                let generator = Arc::new(tool(programs, program)?);
-                missing.input = Some(Generation::new(
-                    generator,
-                    arguments.iter().map(in_working_folder).collect(),
-                ));
+                if !generators.contains_key(program) {
+                    programs.admit(package, std::slice::from_ref(program))?;
+                    let files = working_files::named_in_sources(package, program, programs)?;
+                    problem.read_from.extend(files.values().cloned());
+                    generators.insert(program, (Arc::new(tool(programs, program)?), files));
+                }
+                let (generator, mut files) = generators[program].clone();
+                let named = working_files::named_in_arguments(package, arguments, programs)?;
+                problem.read_from.extend(named.values().cloned());
+                files.extend(named);
+                missing.input =
+                    Some(Generation { files, ..Generation::new(generator, arguments.clone()) });
             }
             None => bail!("{} is missing, and there is no generator", input.display()),
         }
@@ -83,19 +87,6 @@ pub fn add(
         problem.cases.push(Case { name, input: Data::File(input), answer, rules });
     }
     Ok(())
-}
-
-/// The files that generators and validators find in their working folder: the bounds that
-/// task-maker gives them, and those that a generator's arguments name.
-fn working_files(root: &Path, plan: &Plan) -> Vec<PathBuf> {
-    let arguments = plan.cases.iter().flat_map(|case| match &case.source {
-        Some(Source::Generator(command)) => &command.arguments[..],
-        _ => &[],
-    });
-    let bounds = ["gen/constraints.yaml", "gen/GEN"];
-    let bounds = bounds.into_iter().filter(|_| root.join(bounds[0]).is_file());
-    let named = arguments.map(String::as_str).chain(bounds).flat_map(|it| inside(root, it));
-    BTreeSet::from_iter(named.filter(|path| path.is_file())).into_iter().collect()
 }
 
 /// CMS's own name for it, after that of the smallest subtask that has it.

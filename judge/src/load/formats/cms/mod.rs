@@ -4,6 +4,7 @@ mod cases;
 mod plan;
 mod scores;
 mod solutions;
+mod working_files;
 
 use std::path::Path;
 use std::time::Duration;
@@ -39,7 +40,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     add_jury(root, &yaml, is_original, &programs, problem)?;
 
     let mut plan = Plan::read(root, &programs)?;
-    let scoring = scores::read(&yaml, root, &mut plan)?;
+    let scoring = scores::read(&yaml, is_original, root, &mut plan)?;
     let main = solutions::main(root, &programs);
     cases::add(package, &plan, main.as_deref(), &mut programs, problem)?;
     let groups = Vec::from_iter(plan.subtasks.iter().map(|subtask| {

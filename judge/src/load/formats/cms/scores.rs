@@ -15,7 +15,7 @@ const PARAMETERS: &str = "score_type_parameters";
 const MOST_CASES: f64 = 100_000.0;
 
 /// Leaves `plan` with all its cases and at least one subtask.
-pub fn read(yaml: &Yaml, root: &Path, plan: &mut Plan) -> Result<Scoring> {
+pub fn read(yaml: &Yaml, is_original: bool, root: &Path, plan: &mut Plan) -> Result<Scoring> {
     let stated = yaml.between("n_input", 1.0, MOST_CASES)?.map(|count| count as usize);
     let is_stored = |index: &usize| root.join(format!("input/input{index}.txt")).is_file();
     if plan.cases.is_empty() {
@@ -52,7 +52,8 @@ pub fn read(yaml: &Yaml, root: &Path, plan: &mut Plan) -> Result<Scoring> {
     if let Some(empty) = plan.subtasks.iter().find(|it| it.cases.is_empty() && it.points > 0.0) {
         bail!("{place}: the subtask `{}` has no cases", empty.name);
     }
-    Ok(scoring.unwrap_or(min))
+    // task-maker adds up the cases of a lone subtask, and CMS does not.
+    Ok(scoring.unwrap_or(if is_original && plan.subtasks.len() == 1 { sum } else { min }))
 }
 
 /// They keep the names that `gen/` gives them, if it has as many.
