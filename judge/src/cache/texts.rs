@@ -31,6 +31,11 @@ impl TextStore {
         self.folder.join(key.name())
     }
 
+    /// The name of the key of a text that is stored here.
+    pub fn key_of<'a>(&self, text: &'a Data) -> Option<&'a str> {
+        text.path()?.strip_prefix(&self.folder).ok()?.to_str()
+    }
+
     /// The file appears whole, or not at all.
     pub fn put(&self, path: &Path, mut text: impl Read) -> Result<()> {
         let mut write = || {

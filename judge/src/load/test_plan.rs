@@ -1,6 +1,6 @@
 //! `tests.plan`: the groups of a problem's tests, and a line for each way to make some.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use super::package::read_text;
 use super::program::sources;
 use crate::model::{CaseRules, InputGroup, Problem};
 use crate::spec::is_bound;
+use crate::sys::files::RealPath;
 
 pub const FILE: &str = "tests.plan";
 const MOST_CASES: usize = 10_000;
@@ -67,11 +68,11 @@ impl TestPlan {
             CaseSource::Generator { name, .. } => Some(name),
             _ => None,
         });
-        let generators = Vec::from_iter(generators);
-        let folder = &problem.folder;
+        let paths = BTreeSet::from_iter(generators).into_iter();
+        let paths = paths.filter_map(|name| find_generator(problem, name).ok()?.real_path().ok());
+        let generators = Vec::from_iter(paths);
         problem.solutions.retain(|solution| {
-            let path = &solution.program.path;
-            !generators.iter().any(|name| path.parent() == Some(folder) && goes_by(path, name))
+            !solution.program.path.real_path().is_ok_and(|path| generators.contains(&path))
         });
         for case in &mut problem.cases {
             case.rules = self.rules(&case.name, &case.rules);
@@ -91,6 +92,7 @@ impl TestPlan {
 
 /// The file of the generator that a plan calls `name`.
 pub fn find_generator(problem: &Problem, name: &str) -> Result<PathBuf> {
+    let name = name.trim_start_matches("./");
     for folder in FOLDERS.map(|folder| problem.folder.join(folder)) {
         let mut found = sources(problem, &folder)?;
         found.retain(|path| goes_by(path, name));

@@ -79,6 +79,27 @@ fn only_what_has_changed_is_made_again() {
 }
 
 #[test]
+fn a_generator_never_gives_the_answers_however_it_is_named() {
+    needs!("python3");
+    let dir = problem("./echo.py 3 4\n./echo 5 6\n");
+    fs::rename(dir.path("problems/p/main.py"), dir.path("problems/p/sum.py")).unwrap();
+    dir.judge("gen --plan p").exits(0);
+    assert_eq!(dir.read("testdata/p/01-echo.out") + &dir.read("testdata/p/02-echo.out"), "7\n11\n");
+}
+
+#[test]
+fn a_copied_file_may_change_whatever_it_is_called() {
+    needs!("python3");
+    let hash = "0123456789abcdef".repeat(2);
+    let dir = problem(&format!("echo 1\nfile {hash}\n"));
+    for input in ["1\n5\n", "1\n6\n"] {
+        dir.file(&format!("problems/p/{hash}"), input);
+        dir.judge("gen --plan p").exits(0).never_says("the same generator");
+    }
+    dir.file("all.zip", "").judge("gen --plan p --save all.zip").exits(2).says("is no folder");
+}
+
+#[test]
 fn a_file_that_was_written_or_edited_by_hand_is_never_touched() {
     needs!("python3");
     let dir = problem("echo 1\necho 2\n");

@@ -3,15 +3,16 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::cache::TextStore;
 use crate::check::{Content, Tidy};
 use crate::commands::cases::hash;
 use crate::load::read_text;
-use crate::model::text::count;
+use crate::model::text::{count, stays_inside};
 use crate::model::{Case, Data, Events, OrUsage, usage};
 use crate::sys::store::{self, Replace};
 
@@ -34,8 +35,18 @@ struct Made {
     from: Option<String>,
 }
 
-/// Returns what it changed, in words. `extension` is that of the answers.
-pub fn update(folder: &Path, cases: &[Case], extension: &str, events: &Events) -> Result<String> {
+/// Returns what it changed, in words. `extension` is that of the answers, and `generated` holds the
+/// texts that programs have made.
+pub fn update(
+    folder: &Path,
+    cases: &[Case],
+    extension: &str,
+    generated: &TextStore,
+    events: &Events,
+) -> Result<String> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(usage!("{} is no folder; name one with `--save DIR`", folder.display()));
+    }
     let earlier = Record::read(&folder.join(RECORD)).or_usage()?;
     let mut record = Record { version: VERSION, files: BTreeMap::new() };
     let stored = |name: &str| {
@@ -47,9 +58,8 @@ pub fn update(folder: &Path, cases: &[Case], extension: &str, events: &Events) -
         let answer = case.answer.iter().map(|answer| (extension, answer));
         for (side, data) in [("in", &case.input)].into_iter().chain(answer) {
             let name = format!("{}.{side}", case.name);
-            ensure!(is_inside(&name), "a case cannot be saved as `{name}`");
-            let from = data.path().and_then(Path::file_name).filter(|_| side == "in");
-            let from = from.and_then(|it| it.to_str()).filter(|it| is_key(it)).map(Into::into);
+            ensure!(stays_inside(&name), "a case cannot be saved as `{name}`");
+            let from = generated.key_of(data).filter(|_| side == "in").map(Into::into);
             let (made, before) = (Made { sha256: sha256(data)?, from }, earlier.files.get(&name));
             if before.is_some_and(|it| made.from.is_some() && it.from == made.from && *it != made) {
                 events.warn(&format!(
@@ -107,20 +117,11 @@ impl Record {
         let read = || {
             let record: Self = serde_json::from_str(&text)?;
             ensure!(record.version == VERSION, "a later judge wrote it");
-            ensure!(record.files.keys().all(|name| is_inside(name)), "it names a file elsewhere");
+            ensure!(record.files.keys().all(stays_inside), "it names a file elsewhere");
             Ok(record)
         };
         read().with_context(|| format!("cannot use {}", path.display()))
     }
-}
-
-fn is_inside(name: &str) -> bool {
-    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-}
-
-/// A made text lies in the cache under its key.
-fn is_key(name: &str) -> bool {
-    name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn sha256(data: &Data) -> Result<String> {

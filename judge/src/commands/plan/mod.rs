@@ -41,7 +41,8 @@ pub fn make_tests(save: Option<PathBuf>, request: &Request, events: &Events) -> 
         return Ok(());
     };
     let extension = if problem.trust.is_trusted() { "out" } else { "ans" };
-    let changes = folder::update(&place, &cases, extension, events)?;
+    let generated = pipeline.engine.builder.cache.texts(folder)?;
+    let changes = folder::update(&place, &cases, extension, &generated, events)?;
     events.note(&format!("{name} has {total} in {}: {changes}", place.display()));
     Ok(())
 }
