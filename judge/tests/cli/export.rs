@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use crate::icpc::{DOUBLE, except};
 use crate::kit::{Dir, needs};
+use crate::polygon;
 
 const FORMATS: [(&str, &str); 5] = [
     ("icpc", "new"),
@@ -125,6 +127,47 @@ fn an_adapter_can_be_adapted_again() {
     dir.judge("export poly --format cms -o task").exits(0);
     let verdicts = Vec::from_iter(results(&dir, "task").into_values().map(|it| it.0));
     assert_eq!(verdicts, ["AC", "WA"]);
+}
+
+#[test]
+fn a_second_run_comes_back_the_same() {
+    needs!("python3");
+    // Each run must add one, and the jury multiplies by ten in between.
+    let checker = "import sys\nn, got, answer = (int(open(it).read() or 0) for it in sys.argv[1:4])\n\
+        print(got * 10)\nexit(n > 9 and answer not in (0, got))  # It gives no points.";
+    let interactor = "cat $1; read m; [ $(cat $1) -lt 10 ] && m=${m}0; echo $m > $2";
+    let element = |runs: &str| {
+        let source = r#"<source path="files/i.sh"/>"#;
+        format!("{}<interactor>{source}{runs}</interactor>", polygon::CHECKER)
+    };
+    let both = element("<runs><run>1</run><run>2</run></runs>");
+    for assets in [polygon::CHECKER.replace(".sh", ".py"), element(""), both] {
+        // With points, the checker in Python gets an adapter.
+        let tests = polygon::TESTS.replace("<test ", "<test points='5' ");
+        let wrong = [("wrong-answer", &*except(30, "echo 0").replace("2 * n", "n + 1"))];
+        let dir = polygon::package("run-count='2'", &tests, &assets, &wrong);
+        dir.file("p/solutions/0.sh", "read n; echo $((n + 1))")
+            .file("p/files/check.py", checker)
+            .file("p/files/i.sh", interactor);
+        dir.judge("export p --format polygon -o poly").exits(0);
+        assert_eq!(results(&dir, "poly"), results(&dir, "p"));
+        assert_eq!(dir.read("poly/problem.xml").contains("<run>2"), assets.contains("<run>2"));
+        dir.judge("export p --format icpc -o new").exits(2).says("exported only as polygon");
+    }
+}
+
+#[test]
+fn a_checker_of_a_package_takes_its_modules_along() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.file("t/task.yaml", "time_limit: 4\ninfile: ''\noutfile: ''")
+        .file("t/input/input0.txt", "1\n")
+        .file("t/sol/solution.sh", DOUBLE)
+        .file("t/testo/italian.tex", "Il doppio")
+        .file("t/check/points.py", "ALL = 1")
+        .file("t/check/checker.py", "from points import ALL\nprint(ALL)");
+    dir.judge("export t --format cms -o task").exits(0).never_says("none was found");
+    assert_eq!(results(&dir, "task"), results(&dir, "t"));
 }
 
 #[test]

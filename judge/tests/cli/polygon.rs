@@ -6,10 +6,10 @@ use crate::icpc::{DOUBLE, by_file, except, zip};
 use crate::kit::{Dir, Run, c_main, needs};
 use crate::olympiad::{FUNCTION, GRADER, HEADER};
 
-const CHECKER: &str = r#"<checker><source path="files/check.sh"/></checker>"#;
+pub const CHECKER: &str = r#"<checker><source path="files/check.sh"/></checker>"#;
 
 /// The package `p`, with a generator that prints its argument.
-fn package(judging: &str, testset: &str, assets: &str, solutions: &[(&str, &str)]) -> Dir {
+pub fn package(judging: &str, testset: &str, assets: &str, solutions: &[(&str, &str)]) -> Dir {
     let dir = Dir::new();
     let mut listed = String::new();
     for (index, (tag, source)) in [("main", DOUBLE)].iter().chain(solutions).enumerate() {
@@ -33,7 +33,7 @@ fn package(judging: &str, testset: &str, assets: &str, solutions: &[(&str, &str)
     dir
 }
 
-const TESTS: &str = r#"<test-count>3</test-count>
+pub const TESTS: &str = r#"<test-count>3</test-count>
 <tests><test method="manual"/><test cmd="gen 2" method="generated"/><test cmd="gen 3" method="generated"/></tests>"#;
 
 fn mine(dir: &Dir, source: &str) -> Run {

@@ -92,6 +92,7 @@ fn two_steps_share_nothing_but_a_file() {
     dir.file("t/solution/a.sh", steps("expr 2 '*' $(cat $2)"));
     dir.judge("t").exits(0).prints("score 100");
     mine(&dir, &steps("read n < kept || read n; echo $((2 * n))")).gets("WA");
+    dir.judge("export t --format polygon -o poly").exits(2).says("in two steps, which no format");
 }
 
 #[test]

@@ -51,6 +51,7 @@ impl Statement {
                     {
                         usual
                     }
+                    ["italian", found] if found == extension => "it",
                     _ => continue,
                 };
                 texts.entry(language.to_owned()).or_insert(name.clone());

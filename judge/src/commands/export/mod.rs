@@ -19,7 +19,7 @@ use anyhow::Result;
 
 use self::icpc::Version;
 use self::package::Export;
-use crate::model::{Event, Events, Problem, Site, usage};
+use crate::model::{Event, Events, Problem, SecondRun, Site, usage};
 use crate::pipeline::{Pipeline, Request};
 use crate::sys::store::{self, Replace};
 
@@ -73,9 +73,11 @@ pub fn export(format: &str, path: &Path, request: &Request, events: &Events) -> 
 fn refuse_unfit(Problem { name, rules, .. }: &Problem, format: ExportFormat) -> Result<()> {
     use ExportFormat::{Cms, Domjudge, Icpc};
     let is_leetcode = rules.signature.as_ref().is_some_and(|it| it.site == Site::LeetCode);
-    let kinds: [(bool, &str, &[ExportFormat]); 6] = [
+    let has_two_steps = rules.second_run == Some(SecondRun::ThroughFile);
+    let kinds: [(bool, &str, &[ExportFormat]); 7] = [
         (is_leetcode, "is a LeetCode problem", &[]),
         (rules.is_unchecked, "has no checker", &[]),
+        (has_two_steps, "is a task in two steps", &[]),
         (rules.second_run.is_some(), "runs a solution twice", &[ExportFormat::Polygon]),
         (rules.passes > 1 && rules.second_run.is_none(), "has several passes", &[Icpc, Domjudge]),
         (rules.communication.is_some(), "is a communication task", &[Cms]),

@@ -11,7 +11,7 @@ use super::metadata::{self, Statement};
 use super::package::{Export, is_sample, plain};
 use super::source::{Source, graders};
 use super::subtasks::subtasks;
-use crate::model::{Case, Protocol, Verdict, usage};
+use crate::model::{Case, Protocol, SecondRun, Verdict, usage};
 
 /// The type of a source, by the id of its language.
 const TYPES: [(&str, &str); 16] = [
@@ -162,7 +162,12 @@ fn add_jury(
             jury::required_as_one_source(stage, Protocol::Testlib, claims)?
         };
         let head = if stage.role == "checker" { r#"checker type="testlib""# } else { stage.role };
-        assets.extend(nested(head, vec![add_tool(export, &source, stage.role, resources)?]));
+        let mut lines = vec![add_tool(export, &source, stage.role, resources)?];
+        let talks_twice = Some(SecondRun::AfterInteractor { is_interactive: true });
+        if stage.role == "interactor" && export.problem.rules.second_run == talks_twice {
+            lines.push("<runs><run>1</run><run>2</run></runs>".into());
+        }
+        assets.extend(nested(head, lines));
     }
     Ok((assets, are_percent))
 }

@@ -74,7 +74,7 @@ impl Source {
         // The build tells what it reads, and keeps a package from reading what is not its own.
         if path.is_file()
             && !has_grader
-            && (program.trust.is_trusted() || !includes.is_empty())
+            && (program.trust.is_trusted() || !includes.is_empty() || language.is_python())
             && let Ok(artifact) = export.engine.build(program)
             && artifact.inputs.len() > 1
         {
