@@ -9,7 +9,7 @@ use crate::sys::{Isolation, run_attached};
 
 pub fn build(request: &Request, events: &Events) -> Result<()> {
     let pipeline = open(request, events)?;
-    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    let task = pipeline.prepare_untimed(pipeline.target()?)?.first_task()?;
     let Some(launch) = launch(&pipeline, &task)? else { return Ok(()) };
     let (command, environment) = (&launch.plan.command, &launch.environment_for_debugger());
     events.send(Event::Executable { command, environment, language: &launch.artifact.language.id })
@@ -17,7 +17,8 @@ pub fn build(request: &Request, events: &Events) -> Result<()> {
 
 pub fn exec(request: &Request, events: &Events) -> Result<()> {
     let pipeline = open(request, events)?;
-    let task = unisolated_task(&pipeline)?;
+    let task = pipeline.prepare_untimed(pipeline.target()?)?.first_task()?;
+    ensure_may_run_unisolated(&pipeline, &task)?;
     let Some(mut launch) = launch(&pipeline, &task)? else { return Ok(()) };
     match pipeline.named_case(&task)? {
         Some(case) => launch.feed(&task, case)?,
@@ -42,13 +43,11 @@ fn open<'a>(request: &'a Request, events: &Events) -> Result<Pipeline<'a>> {
     Ok(pipeline)
 }
 
-/// The one solution, if it may run with the user's own rights.
-pub fn unisolated_task(pipeline: &Pipeline<'_>) -> Result<Task> {
-    let task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+pub fn ensure_may_run_unisolated(pipeline: &Pipeline<'_>, task: &Task) -> Result<()> {
     let reason = match pipeline.engine.builder.isolation {
         Isolation::Required => "isolation is required",
         Isolation::Auto if !task.solution.program.trust.is_trusted() => "it is not your own code",
-        _ => return Ok(task),
+        _ => return Ok(()),
     };
     let name = &task.solution.name;
     Err(usage!("{name} would run without isolation, and {reason}; `--isolation off` allows it"))

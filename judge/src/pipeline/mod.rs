@@ -5,6 +5,7 @@ mod diagnose;
 mod failed_test;
 mod generate;
 mod infer;
+mod installed;
 mod journal;
 mod judge;
 mod merge;

@@ -10,7 +10,7 @@ use super::{Pipeline, Request, generate, timing};
 use crate::engine::{KeptWhole, Mode, Setup, Task};
 use crate::load::{self, Target, TargetKind};
 use crate::model::text::count;
-use crate::model::{Case, Derivation, Omission, Problem, Program, Solution, UsageError, usage};
+use crate::model::{Case, Derivation, Omission, Problem, Solution, Timing, usage};
 
 /// About what sanitizers and the lack of optimisation cost.
 const DEBUG_SLOWDOWN: u32 = 5;
@@ -54,62 +54,75 @@ impl Pipeline<'_> {
         Ok(targets.filter_map(|target| self.engine.events.recover(prepare(target))).collect())
     }
 
-    pub fn prepare(&self, mut target: Target) -> Result<Prepared> {
-        let (problem, engine) = (&target.problem.clone(), &self.engine);
-        problem.warnings.iter().for_each(|warning| engine.events.warn(warning));
+    pub fn prepare(&self, target: Target) -> Result<Prepared> {
+        let mut prepared = self.choose(target)?;
+        let problem = &prepared.target.problem.clone();
+        prepared.setup.cases = generate::complete(&self.engine, problem, &prepared.setup.cases)?;
+        if let Some(rule) = &problem.timing {
+            self.derive_time_limit(&mut prepared, rule)?;
+        }
+        Ok(self.with_debugging(prepared))
+    }
+
+    /// For a solution that is only built, or run by hand. No time limit is derived, and there are no
+    /// cases but those that were named.
+    pub fn prepare_untimed(&self, target: Target) -> Result<Prepared> {
+        let mut prepared = self.choose(target)?;
+        let named = if self.request.cases.is_empty() { &[] } else { &prepared.setup.cases[..] };
+        prepared.setup.cases = generate::complete(&self.engine, &prepared.target.problem, named)?;
+        Ok(self.with_debugging(prepared))
+    }
+
+    /// The solutions and the cases. Nothing runs yet, so some cases may lack their texts.
+    fn choose(&self, mut target: Target) -> Result<Prepared> {
+        let problem = &target.problem.clone();
+        problem.warnings.iter().for_each(|warning| self.engine.events.warn(warning));
         let (labelled, omissions) = self.labelled(&target);
         if target.kind == TargetKind::Problem {
             target.solutions.retain(|chosen| labelled.iter().any(|left| left.name == chosen.name));
         }
-
         let globs = if problem.cases.is_empty() { &[] } else { &self.request.cases[..] };
-        let cases = generate::complete(engine, problem, &load::select(problem, globs)?)?;
-        let stop_after = self.request.stop_after;
-        let (&Request { stderr, verbose, .. }, debug) = (self.request, self.is_debug(target.kind));
-        let keep = KeptWhole {
-            stderr: stderr || debug || (verbose && cases.len() == 1),
-            dialogue: verbose,
+        let cases: Arc<[Case]> = load::select(problem, globs)?.into();
+        let &Request { stderr, verbose, stop_after, .. } = self.request;
+        let stderr = stderr || self.is_debug(target.kind) || (verbose && cases.len() == 1);
+        let keep = KeptWhole { stderr, dialogue: verbose };
+        let setup = Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
+        Ok(Prepared { target, setup, labelled, omissions, derivation: None })
+    }
+
+    /// It rests on all of the package's own cases, whichever were chosen.
+    fn derive_time_limit(&self, prepared: &mut Prepared, rule: &Timing) -> Result<()> {
+        let Prepared { target: Target { problem, .. }, setup, labelled, derivation, .. } = prepared;
+        let engine = &self.engine;
+        let cases = match &rule.cases {
+            Some((cases, missing)) => generate::make(engine, problem, cases, missing)?,
+            None if setup.cases.len() == problem.cases.len() => setup.cases.clone(),
+            None => generate::complete(engine, problem, &problem.cases)?,
         };
-        let mut setup =
-            Setup { cases, limits: problem.limits, stop_after, mode: Mode::Judge, keep };
-        let mut derivation = None;
-        if let Some(rule) = &problem.timing {
-            let cases = match &rule.cases {
-                Some((cases, missing)) => generate::make(engine, problem, cases, missing)?,
-                None => generate::complete(engine, problem, &problem.cases)?,
-            };
-            let slowest = timing::slowest(engine, problem, &cases, &labelled)?;
-            derivation =
-                slowest.map(|slowest_ms| Derivation { multiplier: rule.multiplier, slowest_ms });
-            match slowest {
-                Some(slowest_ms) => setup.limits.time = rule.limit(slowest_ms),
-                None => engine.events.warn(&format!(
-                    "{} states no time limit, and has no accepted solution that runs here to derive one from; using {} s (-t sets another)",
-                    problem.name,
-                    problem.limits.time.as_secs_f64()
-                )),
+        match timing::slowest(engine, problem, &cases, labelled)? {
+            Some(slowest_ms) => {
+                setup.limits.time = rule.limit(slowest_ms);
+                *derivation = Some(Derivation { multiplier: rule.multiplier, slowest_ms });
             }
+            None => engine.events.warn(&format!(
+                "{} states no time limit, and has no accepted solution that runs here to derive one from; using {} s (-t sets another)",
+                problem.name,
+                problem.limits.time.as_secs_f64()
+            )),
         }
-        if debug {
+        Ok(())
+    }
+
+    /// Under `--debug`, the solutions get the local build, and the limits room for it.
+    fn with_debugging(&self, mut prepared: Prepared) -> Prepared {
+        let Prepared { target, setup, .. } = &mut prepared;
+        if self.is_debug(target.kind) {
             setup.limits = setup.limits.for_checked_build(DEBUG_SLOWDOWN);
             for language in target.solutions.iter_mut().flat_map(|it| &mut it.program.language) {
                 *language = Arc::new(language.for_debugging());
             }
         }
-        Ok(Prepared { target, setup, labelled, omissions, derivation })
-    }
-
-    /// The labelled solutions that can run here, and all that cannot be checked.
-    pub fn labelled(
-        &self,
-        Target { problem, kind, .. }: &Target,
-    ) -> (Vec<Solution>, Vec<Omission>) {
-        let (mut labelled, mut omissions) = (problem.solutions.clone(), problem.omissions.clone());
-        if *kind == TargetKind::Problem || problem.timing.is_some() {
-            labelled
-                .retain(|solution| self.is_installed(problem, &solution.program, &mut omissions));
-        }
-        (labelled, omissions)
+        prepared
     }
 
     /// A user's own habit must not change the verdicts of a class, so a batch heeds only the flag.
@@ -139,32 +152,6 @@ impl Pipeline<'_> {
             (_, [case]) => Ok(Some(case)),
             ([name, ..], many) => Err(usage!("`{name}` matches {} cases; name one", many.len())),
         }
-    }
-
-    /// A package may be in any number of languages, and the user need not have them all.
-    pub fn is_installed(
-        &self,
-        problem: &Problem,
-        program: &Program,
-        omissions: &mut Vec<Omission>,
-    ) -> bool {
-        let lacks = |language: &&_| {
-            self.engine.builder.toolchain(language).is_err_and(|error| error.is::<UsageError>())
-        };
-        let missing =
-            program.language.as_deref().filter(|_| !program.trust.is_trusted()).filter(lacks);
-        omissions.extend(missing.map(|language| {
-            Omission {
-                part: program
-                    .path
-                    .strip_prefix(&problem.folder)
-                    .unwrap_or(&program.path)
-                    .display()
-                    .to_string(),
-                reason: format!("{} is not installed", language.name),
-            }
-        }));
-        missing.is_none()
     }
 
     /// For the commands that do not list them.

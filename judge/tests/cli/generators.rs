@@ -102,3 +102,19 @@ fn a_faulty_entry_is_named() {
             .says(message);
     }
 }
+
+/// Its generator fails, so a command that passes has not run it.
+fn with_broken_generator() -> Dir {
+    let dir = listed("data: {secret: {data: {a: 'echo.sh 1'}}}", &[]);
+    dir.file("p/generators/echo.sh", "exit 1");
+    std::fs::remove_file(dir.path("p/.timelimit")).unwrap();
+    dir
+}
+
+#[test]
+fn building_a_solution_makes_no_case_and_derives_no_limit() {
+    let dir = with_broken_generator();
+    dir.judge("build p/submissions/accepted/double.sh").exits(0);
+    dir.judge("exec p --isolation off").exits(0);
+    dir.judge("exec p --isolation off --case secret/a").exits(3).says("the generator");
+}

@@ -4,7 +4,7 @@ mod debuggers;
 
 use anyhow::Result;
 
-use super::exec::{launch, unisolated_task};
+use super::exec::{ensure_may_run_unisolated, launch};
 use crate::engine::StopAfter;
 use crate::model::{Event, Events, Verdict};
 use crate::pipeline::{Pipeline, Request};
@@ -13,7 +13,8 @@ use debuggers::{Debugger, StopAt};
 
 pub fn debug(request: &Request, events: &Events) -> Result<()> {
     let pipeline = Pipeline::open(request, events)?;
-    let mut task = unisolated_task(&pipeline)?;
+    let mut task = pipeline.prepare(pipeline.target()?)?.first_task()?;
+    ensure_may_run_unisolated(&pipeline, &task)?;
     task.setup.stop_after = StopAfter::FirstFailure;
     let Some(mut launch) = launch(&pipeline, &task)? else { return Ok(()) };
     let debugger = Debugger::find(&launch)?;
