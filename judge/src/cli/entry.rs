@@ -118,7 +118,10 @@ fn interpret(command: Command, request: &mut Request, output: &mut Output) -> Ac
         }
         Command::List { target, stream } => {
             (request.targets, output.format) = (Vec::from_iter(target), stream.format());
-            Box::new(if request.targets.is_empty() { commands::list } else { commands::list_cases })
+            let is_for_program = output.format != Format::Terminal;
+            Box::new(move |request, events| {
+                commands::list(is_for_program || request.verbose, request, events)
+            })
         }
         Command::New { names, template } => {
             (request.targets, request.settings.language) = (names, template.language);

@@ -54,6 +54,9 @@ pub struct CaseFiles {
     pub new_answer: Option<PathBuf>,
     /// False if the files are a package's, or copies from a zip or from another tool's format.
     pub editable: bool,
+    /// It is generated, and its paths mean nothing yet. Programs are never told of such a case.
+    #[serde(skip)]
+    pub is_unmade: bool,
 }
 
 /// What `verify` knows of a problem before it judges the solutions.

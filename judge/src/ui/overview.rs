@@ -28,7 +28,10 @@ pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
 
 pub fn cases(CaseList { summary, cases, .. }: &CaseList) -> Vec<String> {
     let shown = |file: &Path| with_short_paths(&file.to_string_lossy());
-    let row = |CaseFiles { name, input, answer, editable, .. }: &CaseFiles| {
+    let row = |CaseFiles { name, input, answer, editable, is_unmade, .. }: &CaseFiles| {
+        if *is_unmade {
+            return [&format!("  {name}"), "generated (-v makes it)", "", ""].map(visible_line);
+        }
         let answer = answer.as_deref().map_or("no answer".into(), shown);
         let remark = if *editable { "" } else { "read-only" };
         [format!("  {name}"), shown(input), answer, remark.into()].map(visible_line)

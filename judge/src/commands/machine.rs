@@ -1,4 +1,4 @@
-//! `judge list`, `judge doctor` and `judge clean`: what there is.
+//! `judge doctor` and `judge clean`: what this machine has, and what the cache holds.
 
 use std::thread;
 
@@ -7,22 +7,9 @@ use anyhow::Result;
 use crate::build::Builder;
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::text::{clip, size};
-use crate::model::{Event, Events, Language, Machine, ProblemSummary};
+use crate::model::{Event, Events, Language, Machine};
 use crate::pipeline::Request;
 use crate::sys::{self, Cancel, Isolation};
-
-pub fn list(request: &Request, events: &Events) -> Result<()> {
-    let mut problems = Vec::new();
-    for target in request.loader()?.every_problem()? {
-        match target {
-            Ok(target) => {
-                problems.push(ProblemSummary::new(&target.problem, &target.problem.limits))
-            }
-            Err(error) => events.warn(&format!("{error:#}")),
-        }
-    }
-    events.send(Event::Problems { problems: &problems })
-}
 
 pub fn doctor(request: &Request, events: &Events) -> Result<()> {
     let loader = request.loader()?;

@@ -1,4 +1,4 @@
-//! `judge list TARGET`: a problem's cases, and what an editor may do with their files.
+//! `judge list`: the problems, or one problem's cases and what an editor may do with their files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,32 @@ use anyhow::Result;
 
 use super::add::ensure_takes_cases;
 use crate::cache::{Cache, Key, Made};
-use crate::load::{Settings, answer_beside};
+use crate::load::{Settings, Target, answer_beside};
 use crate::model::{Case, CaseFiles, CaseList, Data, Event, Events, Problem, ProblemSummary};
 use crate::pipeline::{Pipeline, Request, complete};
 
-pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
+/// Generated cases can take minutes, so they are made only if their files are wanted.
+pub fn list(wants_files: bool, request: &Request, events: &Events) -> Result<()> {
+    match request.target() {
+        None => list_problems(request, events),
+        Some(_) => list_cases(wants_files, request, events),
+    }
+}
+
+fn list_problems(request: &Request, events: &Events) -> Result<()> {
+    let mut problems = Vec::new();
+    for target in request.loader()?.every_problem()? {
+        match target {
+            Ok(Target { problem, .. }) => {
+                problems.push(ProblemSummary::new(&problem, &problem.limits))
+            }
+            Err(error) => events.warn(&format!("{error:#}")),
+        }
+    }
+    events.send(Event::Problems { problems: &problems })
+}
+
+fn list_cases(wants_files: bool, request: &Request, events: &Events) -> Result<()> {
     let loaded = request.loader().and_then(|it| Ok((it.target(request.target())?, it)));
     // An editor must know whether a file is a source even when its settings or cases are broken.
     let language = match &loaded {
@@ -26,7 +47,7 @@ pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
     let (target, loader) = loaded?;
     let (problem, rules) = (&*target.problem, &target.problem.rules);
     problem.warnings.iter().for_each(|warning| events.warn(warning));
-    let cases = match problem.missing.is_empty() {
+    let cases = match problem.missing.is_empty() || !wants_files {
         true => problem.cases[..].into(),
         false => {
             complete(&Pipeline::open(request, events)?.engine, &target.problem, &problem.cases)?
@@ -38,11 +59,16 @@ pub fn list_cases(request: &Request, events: &Events) -> Result<()> {
             && rules.input_file.is_none()
             && rules.signature.is_none(),
         cannot_add: ensure_takes_cases(problem, &loader.cache).err().map(|it| it.to_string()),
-        cases: files_of(problem, &cases, &loader.cache)?,
+        cases: files_of(problem, &cases, wants_files, &loader.cache)?,
     }))
 }
 
-fn files_of(problem: &Problem, cases: &[Case], cache: &Cache) -> Result<Vec<CaseFiles>> {
+fn files_of(
+    problem: &Problem,
+    cases: &[Case],
+    are_made: bool,
+    cache: &Cache,
+) -> Result<Vec<CaseFiles>> {
     let copies = copy_into_cache(cases, cache)?;
     let describe = |(index, case): (usize, &Case)| {
         let file = |(data, name): (&Data, _)| data.path().map_or(copies.join(name), Into::into);
@@ -51,7 +77,8 @@ fn files_of(problem: &Problem, cases: &[Case], cache: &Cache) -> Result<Vec<Case
         let editable = problem.trust.is_trusted()
             && [&input].into_iter().chain(&answer).all(|file| !cache.contains(file));
         let new_answer = (editable && answer.is_none()).then(|| answer_beside(&input)).flatten();
-        CaseFiles { name: case.name.clone(), input, answer, new_answer, editable }
+        let is_unmade = !are_made && problem.missing.contains_key(&case.name);
+        CaseFiles { name: case.name.clone(), input, answer, new_answer, editable, is_unmade }
     };
     Ok(cases.iter().enumerate().map(describe).collect())
 }
