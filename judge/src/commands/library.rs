@@ -47,7 +47,7 @@ pub fn verify_library(pipeline: &Pipeline<'_>, library: Library, reuses: bool) -
                 judge(&task.on(made))
             })
         };
-        events.recover(run.judge(std::slice::from_ref(prepared), tasks, &around, &mut |_, _| {}));
+        events.recover(run.judge(&[&prepared.target], tasks, &around, &mut |_, _| {}));
         events.send(Event::ProblemEnded(&Margin::default()))?;
     }
     run.end()?;

@@ -46,5 +46,6 @@ fn judge_all(output_folder: Option<PathBuf>, request: &Request, events: &Events)
             ));
         }
     }
-    pipeline.judge(kind, &problems, tasks, &mut |_, _| {})
+    let targets = Vec::from_iter(problems.iter().map(|prepared| &prepared.target));
+    pipeline.judge(kind, &targets, tasks, &mut |_, _| {})
 }

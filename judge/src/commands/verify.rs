@@ -77,7 +77,7 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
         let mut accepted = Vec::new();
         let mut results = Vec::new();
         run.judge(
-            std::slice::from_ref(&prepared),
+            &[&prepared.target],
             tasks,
             &|task, judge| {
                 reuse.judge(task, |task| {

@@ -44,6 +44,13 @@ pub fn of_setup(engine: &Engine, problem: &Problem, setup: &Setup) -> Dependenci
     found
 }
 
+/// The same, with whatever else the jury's builds read. `None` if the jury does not build.
+pub fn of_built_setup(engine: &Engine, problem: &Problem, setup: &Setup) -> Option<Dependencies> {
+    let mut found = of_setup(engine, problem, setup);
+    problem.rules.jury().into_iter().try_for_each(|it| add_includes(&mut found, engine, it))?;
+    Some(found)
+}
+
 /// What is known of a program without building it.
 pub fn add_program(found: &mut Dependencies, engine: &Engine, program: &Program) {
     add_toolchain(found, engine, program);

@@ -5,14 +5,17 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::{Pipeline, Request};
 use crate::cache::{Cache, Entry, Key};
+use crate::engine::Task;
 use crate::load::results::{LineSpan, Spool};
-use crate::model::OrUsage;
+use crate::model::{OrUsage, usage};
+use crate::sys::files::is_stdout;
 use crate::sys::store::{self, Replace};
 
 pub struct Journal {
@@ -20,11 +23,31 @@ pub struct Journal {
     /// By fingerprint.
     earlier: HashMap<String, LineSpan>,
     /// Its folder and its file, if it is in the cache.
-    borrowed: Option<(Entry<()>, PathBuf)>,
+    cached: Option<(Entry<()>, PathBuf)>,
 }
 
 impl Journal {
-    pub fn open(path: &Path) -> Result<Self> {
+    /// That of `--resume`. A batch has one unasked, because nobody plans to be interrupted;
+    /// `of_batch` is its first task.
+    pub fn for_run(pipeline: &Pipeline<'_>, of_batch: Option<&Task>) -> Result<Option<Self>> {
+        let Request { resume, targets, flags, cases, partition, .. } = pipeline.request;
+        match (resume, of_batch) {
+            (Some(path), _) if is_stdout(path) => Err(usage!(
+                "{} is both stdout and the file of --resume; drop the redirection, since --resume writes the same lines",
+                path.display()
+            )),
+            (Some(path), _) => Self::open(path).map(Some),
+            (None, Some(task)) => {
+                // The command alone: the files may change before the run is resumed.
+                let command = serde_json::to_vec(&(targets, flags, cases, partition, &task.setup))?;
+                let key = Key::new("journal").with_path(&env::current_dir()?).with(command);
+                Self::in_cache(&pipeline.loader.cache, &key).map(Some)
+            }
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let open = || {
             ensure!(path.is_file() || !path.exists(), "it is not a regular file");
             if !path.exists() {
@@ -39,19 +62,19 @@ impl Journal {
             let spool = Spool::reopen(file, &path.to_string_lossy(), |judgement, span| {
                 earlier.extend(judgement.fingerprint.map(|fingerprint| (fingerprint, span)));
             })?;
-            Ok(Self { spool, earlier, borrowed: None })
+            Ok(Self { spool, earlier, cached: None })
         };
         open().with_context(|| format!("cannot keep results in {}", path.display())).or_usage()
     }
 
     /// A journal that lasts until its run is complete. If the same run is under way already, or
     /// its journal is damaged, this one will not outlive the process.
-    pub fn in_cache(cache: &Cache, run: &Key) -> Result<Self> {
+    fn in_cache(cache: &Cache, run: &Key) -> Result<Self> {
         let entry = cache.lasting_folder("journals")?;
         let path = entry.folder.join(run.name());
         Ok(match Self::open(&path) {
-            Ok(journal) => Self { borrowed: Some((entry, path)), ..journal },
-            Err(_) => Self { spool: Spool::temporary()?, earlier: HashMap::new(), borrowed: None },
+            Ok(journal) => Self { cached: Some((entry, path)), ..journal },
+            Err(_) => Self { spool: Spool::temporary()?, earlier: HashMap::new(), cached: None },
         })
     }
 
@@ -61,7 +84,7 @@ impl Journal {
 
     /// Says that every result has reached the reports.
     pub fn close(self) {
-        if let Some((_, path)) = &self.borrowed {
+        if let Some((_, path)) = &self.cached {
             _ = fs::remove_file(path);
         }
     }

@@ -1,5 +1,6 @@
 //! The steps that every command shares, written once: load, prepare, judge, diagnose.
 
+mod conclude;
 pub mod dependencies;
 mod diagnose;
 mod failed_test;
@@ -13,6 +14,7 @@ mod open;
 mod prepare;
 mod quick;
 mod request;
+mod resume;
 mod reuse;
 mod score;
 mod share;
@@ -20,6 +22,7 @@ mod timing;
 
 pub use generate::{TextMaker, complete};
 pub use infer::Need;
+pub use judge::Run;
 pub use merge::Merger;
 pub use open::Pipeline;
 pub use prepare::{Prepared, require_work};

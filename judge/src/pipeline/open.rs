@@ -28,9 +28,7 @@ impl<'a> Pipeline<'a> {
             (_, gaps) if gaps.is_empty() => {}
             // Where no run is ever isolated, that is news only for other people's code.
             _ if FULL_ISOLATION.is_empty() && loader.settings.isolation.is_none() => {}
-            (Isolation::Auto, gaps) => {
-                events.warn(&format!("{gaps} (`--isolation off` hides this)"))
-            }
+            (Isolation::Auto, _) => warn_of_gaps(events),
             (Isolation::Required, gaps) => return Err(usage!("isolation is required, but {gaps}")),
         }
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
@@ -45,8 +43,7 @@ impl<'a> Pipeline<'a> {
             && self.loader.settings.isolation.is_none()
             && tasks.iter().any(|task| !task.solution.program.trust.is_trusted())
         {
-            let gaps = isolation_gaps().join("; ");
-            self.engine.events.warn(&format!("{gaps} (`--isolation off` hides this)"));
+            warn_of_gaps(&self.engine.events);
         }
     }
 
@@ -60,7 +57,10 @@ impl<'a> Pipeline<'a> {
     pub fn again(&self, target: &Target, Task { problem, solution, .. }: &Task) -> Option<String> {
         let workspace = self.loader.workspace.as_ref().filter(|it| !it.is_shadowed(&problem.name));
         let owner = || workspace?.owner(&solution.program.path);
-        let is_main = matches!(&target.solutions[..], [main] if main.name == solution.name && main.expectation == Expectation::ACCEPTED);
+        let is_main = match &target.solutions[..] {
+            [main] => main.name == solution.name && main.expectation == Expectation::ACCEPTED,
+            _ => false,
+        };
         let word = match target.kind {
             TargetKind::Batch => return None,
             TargetKind::Problem if is_main && owner().as_ref() == Some(&problem.name) => {
@@ -72,6 +72,10 @@ impl<'a> Pipeline<'a> {
         let words = ["judge"].into_iter().chain(command).chain([&*word]);
         Some(shell::join(words.chain(self.request.flags.iter().map(String::as_str))))
     }
+}
+
+fn warn_of_gaps(events: &Events) {
+    events.warn(&format!("{} (`--isolation off` hides this)", isolation_gaps().join("; ")));
 }
 
 impl Drop for Pipeline<'_> {

@@ -44,7 +44,7 @@ impl Pipeline<'_> {
         self.warn_of_untrusted_code(&tasks);
         let basis = basis(&self.engine, &tasks[0]);
         let share = self.share_cases(&mut tasks, &mut inputs, objective)?;
-        let journal = self.journal(RunKind::Score, None)?.map(Arc::new);
+        let journal = Journal::for_run(self, None)?.map(Arc::new);
         let earlier = self.earlier()?;
         let solutions = Vec::from_iter(tasks.iter().map(|task| &*task.solution.name));
         let case_count = tasks.len() * inputs.len();
@@ -54,7 +54,7 @@ impl Pipeline<'_> {
             case_count,
         })?;
 
-        let mut blanks = Vec::new();
+        let mut empty_results = Vec::new();
         for (index, task) in tasks.iter_mut().enumerate() {
             let mut own = sources[index].clone();
             own.add_setting(&(&basis, &task.solution));
@@ -67,7 +67,7 @@ impl Pipeline<'_> {
                 );
             }
             let heuristic = Heuristic { objective, inputs: inputs.clone(), standing: None };
-            blanks.push(Judgement {
+            empty_results.push(Judgement {
                 fingerprint: Some(fingerprint),
                 heuristic: Some(heuristic.into()),
                 share: share.clone().map(|it| Share { position: it.position + index, ..it }),
@@ -76,17 +76,17 @@ impl Pipeline<'_> {
         }
         let mut engine = self.engine.clone();
         if let Some(journal) = &journal {
-            engine.events = keeping_cases(events.clone(), journal.clone(), &tasks, &blanks);
+            engine.events = keeping_cases(events.clone(), journal.clone(), &tasks, &empty_results);
         }
         let judge = |index: usize, judge: JudgeTask<'_>| {
-            let (task, blank) = (&tasks[index], blanks[index].clone());
+            let (task, empty) = (&tasks[index], empty_results[index].clone());
             if !sources[index].hold() {
                 return Err(usage!(
                     "{} has changed before its turn came; run it again",
                     task.solution.name
                 ));
             }
-            let Judgement { fingerprint, heuristic, share, .. } = blank;
+            let Judgement { fingerprint, heuristic, share, .. } = empty;
             Ok(Judgement { fingerprint, heuristic, share, ..judge(task)? })
         };
         let mut results = Vec::new();
@@ -160,10 +160,8 @@ impl Scored {
 fn basis(engine: &Engine, Task { problem, setup, .. }: &Task) -> String {
     let answered = setup.cases.iter().filter(|case| case.answer.is_some()).cloned();
     let setup = Setup::new(answered.collect(), setup.limits, setup.mode);
-    let mut basis = dependencies::of_setup(engine, problem, &setup);
-    for program in problem.rules.jury() {
-        dependencies::add_includes(&mut basis, engine, program);
-    }
+    // With a broken jury, no score is kept.
+    let basis = dependencies::of_built_setup(engine, problem, &setup).unwrap_or_default();
     basis.portable_key("problem").name()
 }
 
@@ -181,21 +179,21 @@ fn keeping_cases(
     events: Events,
     journal: Arc<Journal>,
     tasks: &[Task],
-    blanks: &[Judgement],
+    empty_results: &[Judgement],
 ) -> Events {
     let mut lines = HashMap::new();
-    for (task, blank) in tasks.iter().zip(blanks) {
-        let Some(Heuristic { objective, inputs, .. }) = blank.heuristic.as_deref() else {
+    for (task, empty) in tasks.iter().zip(empty_results) {
+        let Some(Heuristic { objective, inputs, .. }) = empty.heuristic.as_deref() else {
             continue;
         };
         let new = task.setup.cases.iter().map(|case| case.name.clone()).zip(inputs.clone());
         let new: HashMap<_, _> = new.filter(|(name, _)| !task.known.contains_key(name)).collect();
-        let blank = Judgement { heuristic: None, share: None, ..blank.clone() };
-        lines.insert(task.solution.name.clone(), (blank, *objective, new));
+        let empty = Judgement { heuristic: None, share: None, ..empty.clone() };
+        lines.insert(task.solution.name.clone(), (empty, *objective, new));
     }
     Events::new(move |event| {
         if let Event::CaseEnded { solution, case, .. } = event
-            && let Some((blank, objective, new)) = lines.get(solution).filter(|_| lasts(case))
+            && let Some((empty, objective, new)) = lines.get(solution).filter(|_| lasts(case))
             && let Some(input) = new.get(&case.name)
         {
             let heuristic =
@@ -206,7 +204,7 @@ fn keeping_cases(
                 verdict,
                 cases,
                 heuristic,
-                ..blank.clone()
+                ..empty.clone()
             }));
         }
         events.send(event)

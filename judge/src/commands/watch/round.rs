@@ -92,16 +92,13 @@ impl Memory {
                     }
                 }
             }
-            pipeline.judge(
-                RunKind::Run,
-                std::slice::from_ref(&prepared),
-                vec![task],
-                &mut |_, judged| match judged.first_failure() {
+            pipeline.judge(RunKind::Run, &[&prepared.target], vec![task], &mut |_, judged| {
+                match judged.first_failure() {
                     _ if judged.message.is_some() => {}
                     Some(case) => _ = self.open().failures.insert(name.clone(), case.name.clone()),
                     None => _ = self.open().failures.remove(name),
-                },
-            )?;
+                }
+            })?;
         }
         Ok(())
     }
