@@ -119,6 +119,13 @@ impl CaseFolder {
         Ok((self.add(&name, input, answer)?, true))
     }
 
+    /// Keeps a case that a search has found. Returns the path of its input.
+    pub fn keep_found(&mut self, stem: &str, case: &Case) -> Result<String> {
+        let answer = case.answer.as_ref().map(Content::open).transpose()?;
+        let (case, _) = self.keep(stem, &Content::open(&case.input)?, answer.as_ref())?;
+        Ok(case.input.path().unwrap_or(&self.folder).display().to_string())
+    }
+
     fn remember(&mut self, case: &Case) -> Result<()> {
         self.unread.entry(start(&Content::open(&case.input)?)?).or_default().push(case.clone());
         Ok(())

@@ -1,19 +1,16 @@
 //! What each command asks of the pipeline. A command prints nothing: it sends events.
 
 mod add;
-mod audit;
 mod bundle;
 mod cases;
 mod debug;
 mod examples;
 mod exec;
 mod export;
-mod library;
 mod list;
 mod listen;
 mod locate;
 mod machine;
-mod mutants;
 mod plan;
 mod report;
 mod run;
@@ -33,7 +30,6 @@ pub use list::list;
 pub use listen::listen;
 pub use locate::{LocateOptions, locate};
 pub use machine::{clean, doctor};
-pub use mutants::MutantOptions;
 pub use plan::make_tests;
 pub use report::report;
 pub use run::run;
@@ -41,5 +37,5 @@ pub use scaffold::new;
 pub use score::{ScoreOptions, Wanted, score, score_history};
 pub use spec::spec;
 pub use stress::{GenOptions, StressOptions, generate, stress};
-pub use verify::{VerifyOptions, verify};
+pub use verify::{MutantOptions, VerifyOptions, verify};
 pub use watch::watch;

@@ -90,12 +90,9 @@ pub fn stress(options: &StressOptions, request: &Request, events: &Events) -> Re
     let mut saved = Ok(());
     if let Some(result) = &mut judgement.stress {
         let case = task.setup.cases.first().filter(|_| *max || result.found.is_some());
-        saved = folder.as_mut().zip(case).map_or(Ok(()), |(folder, case)| {
-            let answer = case.answer.as_ref().map(Content::open).transpose()?;
-            let (case, _) = folder.keep("stress", &Content::open(&case.input)?, answer.as_ref())?;
-            result.saved = case.input.path().map(|path| path.display().to_string());
-            anyhow::Ok(())
-        });
+        if let Some((folder, case)) = folder.as_mut().zip(case) {
+            saved = folder.keep_found("stress", case).map(|path| result.saved = Some(path));
+        }
     }
     pipeline.conclude(&task, judgement, None, true).and(saved)
 }

@@ -51,11 +51,11 @@ fn must_time_out(task: &Task) -> impl Iterator<Item = &Case> {
 
 /// The time that a full run may spend on solutions that must time out.
 #[derive(Default)]
-pub struct TimeOuts(AtomicU64);
+pub struct TimeOutEstimate(AtomicU64);
 
-impl TimeOuts {
+impl TimeOutEstimate {
     /// Counts a task that is about to run, and mentions `--quick` once the wait grows long.
-    pub fn expect(&self, engine: &Engine, task: &Task) {
+    pub fn add(&self, engine: &Engine, task: &Task) {
         let runs_on =
             task.solution.expectation.needs_every_case() || task.problem.rules.grading.is_some();
         let most = match task.setup.stop_after {
@@ -77,13 +77,13 @@ impl TimeOuts {
 
 /// What `--quick` has left out.
 #[derive(Default)]
-pub struct Unchecked {
+pub struct QuickOmissions {
     solutions: usize,
     cases: usize,
     has_margin: bool,
 }
 
-impl Unchecked {
+impl QuickOmissions {
     pub fn note(&mut self, task: &Task, judgement: &Judgement) {
         let skipped = judgement.cases.iter().filter(|it| it.verdict == Verdict::Skipped).count();
         if judgement.succeeded() && judgement.first_failure().is_some() {

@@ -4,12 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
+use super::validate::{outline, tasks};
 use crate::cache::{Dependencies, Key};
 use crate::engine::{Engine, JudgeTask, Mode, Programs, Setup, Task};
 use crate::load::{self, Library, Target, TargetKind};
 use crate::model::text::count;
-use crate::model::{Event, Judgement, Margin, ProblemCheck, RunKind};
-use crate::pipeline::{Pipeline, Prepared, complete, dependencies};
+use crate::model::{Event, Judgement, Margin, RunKind};
+use crate::pipeline::{Pipeline, complete, dependencies};
 
 /// Unless it `reuses` earlier passes, every test runs.
 pub fn verify_library(pipeline: &Pipeline<'_>, library: Library, reuses: bool) -> Result<()> {
@@ -20,34 +21,26 @@ pub fn verify_library(pipeline: &Pipeline<'_>, library: Library, reuses: bool) -
         let cases = load::select(&target.problem, &pipeline.request.cases)?.into();
         let setup = Setup::new(cases, target.problem.limits, Mode::Verify(None));
         let setup = Setup { stop_after: pipeline.request.stop_after, ..setup };
-        let (labelled, omissions, derivation) = Default::default();
-        Ok(Prepared { target, setup, labelled, omissions, derivation })
+        Ok((tasks(&target, &[], &setup), target, setup))
     };
     let problems = library.problems.into_iter().map(|problem| problem.and_then(unmade));
     let problems = Vec::from_iter(problems.filter_map(|problem| events.recover(problem)));
 
-    let planned = Vec::from_iter(problems.iter().flat_map(Prepared::tasks));
+    let planned = Vec::from_iter(problems.iter().flat_map(|(tasks, ..)| tasks.clone()));
     let mut run = pipeline.start(RunKind::Verify, &planned)?;
-    for prepared in &problems {
-        let tasks = prepared.tasks();
-        let (problem, Setup { cases, limits, .. }) = (&prepared.target.problem, &prepared.setup);
-        events.send(Event::ProblemStarted(&ProblemCheck {
-            problem: problem.name.clone(),
-            cases: cases.iter().map(|case| case.name.clone()).collect(),
-            solutions: tasks.iter().map(|task| task.solution.name.clone()).collect(),
-            time_limit_ms: limits.time_ms(),
-            memory_limit_kib: limits.memory / 1024,
-            ..ProblemCheck::default()
-        }))?;
+    for (tasks, target, setup) in problems {
+        events.send(Event::ProblemStarted(&outline(&target.problem, &setup, &tasks)))?;
         // One test makes the cases while the others wait for them.
-        let turn = Mutex::new(());
+        let making = Mutex::new(());
         let around = |task: &Task, judge: JudgeTask<'_>| {
             judge_unless_passed(engine, task, reuses, &|| {
-                let made = (turn.lock(), complete(engine, problem, cases)).1?;
+                let turn = making.lock();
+                let made = complete(engine, &target.problem, &setup.cases)?;
+                drop(turn);
                 judge(&task.on(made))
             })
         };
-        events.recover(run.judge(&[&prepared.target], tasks, &around, &mut |_, _| {}));
+        events.recover(run.judge(&[&target], tasks, &around, &mut |_, _| {}));
         events.send(Event::ProblemEnded(&Margin::default()))?;
     }
     run.end()?;

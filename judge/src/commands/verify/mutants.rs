@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::cases::CaseFolder;
-use crate::check::Content;
+use crate::commands::cases::CaseFolder;
 use crate::load::RoleFlags;
 use crate::model::{Case, Event, MutantSearch, Problem, Survivor, usage};
 use crate::pipeline::{Need, Pipeline};
@@ -43,7 +42,8 @@ pub fn find_weak_tests(
     // What is found is shown even if it cannot be saved.
     let mut folder = options.save.then(|| events.recover(case_folder(pipeline, problem))).flatten();
     let mut report = |mut survivor: Survivor, case: &Case| {
-        survivor.saved = folder.as_mut().and_then(|it| events.recover(save(it, case))).flatten();
+        survivor.saved =
+            folder.as_mut().and_then(|it| events.recover(it.keep_found("mutant", case)));
         events.send(Event::Survivor(&survivor))?;
         let (Survivor { file, line, edit, .. }, input) = (&survivor, &survivor.found.input);
         let input = input.as_ref().map(|it| format!("\nthe input:\n{it}")).unwrap_or_default();
@@ -70,10 +70,4 @@ fn case_folder(pipeline: &Pipeline<'_>, problem: &Problem) -> Result<CaseFolder>
         folder.answer_extension = "ans";
     }
     Ok(folder)
-}
-
-fn save(folder: &mut CaseFolder, case: &Case) -> Result<Option<String>> {
-    let answer = case.answer.as_ref().map(Content::open).transpose()?;
-    let (case, _) = folder.keep("mutant", &Content::open(&case.input)?, answer.as_ref())?;
-    Ok(case.input.path().map(|path| path.display().to_string()))
 }
