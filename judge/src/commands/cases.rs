@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cache::sha256;
+use crate::cache::{Cache, sha256};
 use crate::check::{Content, Tidy};
 use crate::load::visible_entries;
-use crate::model::{Case, Data, usage};
+use crate::model::{Case, Data, Problem, usage};
 use crate::sys::store::{self, Replace};
 
 pub struct CaseFolder {
@@ -48,15 +48,11 @@ impl CaseFolder {
 
     /// For a folder that may belong to no problem. It knows its `NAME.in` files.
     pub fn open_alone(folder: &Path) -> Result<Self> {
-        let case = |input: PathBuf| Case {
-            name: input.file_stem().unwrap_or_default().to_string_lossy().into(),
-            answer: ["out", "ans"]
-                .map(|side| input.with_extension(side))
-                .into_iter()
-                .find(|it| it.is_file())
-                .map(Data::File),
-            input: Data::File(input),
-            rules: Default::default(),
+        let case = |input: PathBuf| {
+            let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
+            let answers = ["out", "ans"].map(|side| input.with_extension(side));
+            let answer = answers.into_iter().find(|it| it.is_file());
+            Case::new(name, Data::File(input), answer.map(Data::File))
         };
         let inputs =
             visible_entries(folder)?.into_iter().filter(|path| is_input(path) && path.is_file());
@@ -93,12 +89,7 @@ impl CaseFolder {
             paths.iter().zip(&mut texts).map(|(path, text)| (&**path, text as &mut dyn Read));
         store::write(&mut files.collect::<Vec<_>>(), Replace::Nothing)?;
         let [input, answer_file] = paths.map(Data::File);
-        let case = Case {
-            name: name.into(),
-            input,
-            answer: answer.map(|_| answer_file),
-            rules: Default::default(),
-        };
+        let case = Case::new(name.into(), input, answer.map(|_| answer_file));
         self.taken.insert(name.to_lowercase());
         self.remember(&case).map(|()| case)
     }
@@ -130,6 +121,18 @@ impl CaseFolder {
         self.unread.entry(start(&Content::open(&case.input)?)?).or_default().push(case.clone());
         Ok(())
     }
+}
+
+pub fn ensure_takes_cases(problem: &Problem, cache: &Cache) -> Result<()> {
+    if !problem.trust.is_trusted() {
+        return Err(usage!(
+            "{} is a package; keep cases of your own in a folder, and judge them with --tests",
+            problem.name
+        ));
+    } else if problem.tests.is_file() || cache.contains(&problem.tests) {
+        return Err(usage!("the cases of {} are in a zip; unpack it to add one", problem.name));
+    }
+    Ok(())
 }
 
 /// Stores the answer of `case`, and returns its path unless it was there already.

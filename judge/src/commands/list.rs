@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::add::ensure_takes_cases;
+use super::cases::ensure_takes_cases;
 use crate::cache::{Cache, Key, Made};
 use crate::load::{Settings, Target, answer_beside};
 use crate::model::{Case, CaseFiles, CaseList, Data, Event, Events, Problem, ProblemSummary};

@@ -1,36 +1,26 @@
 //! `judge add`. The input is stored first, so that what was typed outlasts any trouble with its
 //! answer.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, stdin};
+mod answer;
+mod examples;
+mod typed;
+
+use std::io::Read;
 
 use anyhow::{Context, Result};
 
-use super::cases::{CaseFolder, add_answer};
-use super::examples::read_examples;
+use self::answer::{AnswerSource, answer_source, output_of};
+use self::examples::read_examples;
+use self::typed::read_stdin;
+use super::cases::{CaseFolder, add_answer, ensure_takes_cases};
 use super::scaffold::check_name;
-use crate::build::CompileError;
-use crate::cache::Cache;
 use crate::check::{Content, Tidy};
-use crate::engine::{Engine, Mode, Programs, Setup, Task, Worker};
 use crate::load::Target;
-use crate::model::text::{size, visible_line};
-use crate::model::{
-    Calls, Case, Event, Events, Exit, Expectation, Limits, MIB, OrUsage, Problem, Solution, usage,
-};
+use crate::model::text::visible_line;
+use crate::model::{Calls, Case, Event, Events, InvalidInput, OrUsage, Problem, usage};
 use crate::pipeline::{Pipeline, Request};
 use crate::search::invalid_inputs;
 use crate::sys::files::RealPath;
-
-const LARGEST_CASE: u64 = 1024 * MIB;
-
-enum AnswerSource<'a> {
-    Nothing,
-    Typed,
-    Text(Content),
-    /// A program, and the exit code if it fails.
-    Program(&'a Solution, Exit),
-}
 
 /// With `force`, even an empty or a repeated input is stored, for the user to edit.
 pub fn add(
@@ -154,93 +144,31 @@ impl Adder<'_> {
             _ => {}
         }
 
+        self.warn_of_faults(case, input.size() == 0)
+    }
+
+    fn warn_of_faults(&self, case: Case, is_empty: bool) -> Result<()> {
+        let (engine, problem) = (&self.pipeline.engine, &*self.target.problem);
         // Among loose files, a name may belong to another problem.
-        if !pipeline
-            .target()
-            .is_ok_and(|now| now.problem.cases.iter().any(|other| is_same_input(other, &case)))
-        {
-            events.warn(&format!(
+        let has_it = |now: Target| now.problem.cases.iter().any(|it| is_same_input(it, &case));
+        if !self.pipeline.target().is_ok_and(has_it) {
+            engine.events.warn(&format!(
                 "{} does not take that file for one of its cases; rename or move it",
                 problem.name
             ));
         }
-        let typed = Vec::from_iter((input.size() > 0).then_some(case));
-        for invalid in invalid_inputs(&pipeline.engine, problem, &problem.inputs, &typed)?
-            .into_iter()
-            .flatten()
-        {
-            events.warn(&format!("{} is not a valid input: {}", invalid.case, invalid.reason));
+        let typed = Vec::from_iter((!is_empty).then_some(case));
+        let invalid = invalid_inputs(engine, problem, &problem.inputs, &typed)?;
+        for InvalidInput { case, reason } in invalid.into_iter().flatten() {
+            engine.events.warn(&format!("{case} is not a valid input: {reason}"));
         }
         Ok(())
     }
 }
 
-fn read_stdin(events: &Events, prompt: &str) -> Result<Content> {
-    if stdin().is_terminal() {
-        events.note(prompt);
-    }
-    spool(stdin().lock())
-}
-
-pub fn ensure_takes_cases(problem: &Problem, cache: &Cache) -> Result<()> {
-    if !problem.trust.is_trusted() {
-        return Err(usage!(
-            "{} is a package; keep cases of your own in a folder, and judge them with --tests",
-            problem.name
-        ));
-    } else if problem.tests.is_file() || cache.contains(&problem.tests) {
-        return Err(usage!("the cases of {} are in a zip; unpack it to add one", problem.name));
-    }
-    Ok(())
-}
-
 fn is_same_input(a: &Case, b: &Case) -> bool {
     let real = |case: &Case| case.input.path().map(|path| path.real_path().ok());
     real(a) == real(b)
-}
-
-fn answer_source<'a>(
-    word: Option<&str>,
-    Target { problem, solutions, .. }: &'a Target,
-) -> Result<AnswerSource<'a>> {
-    let (name, folder, is_interactive) =
-        (&problem.name, problem.folder.display(), problem.rules.interactor.is_some());
-    let brute = problem.solutions.iter().find(|it| it.expectation == Expectation::RightOrTooSlow);
-    Ok(match word {
-        None if stdin().is_terminal() && !is_interactive => AnswerSource::Typed,
-        None => AnswerSource::Nothing,
-        Some("brute" | "solution") if is_interactive => {
-            return Err(usage!(
-                "{name} is interactive, so no output is its answer; leave --answer out"
-            ));
-        }
-        Some("brute") => AnswerSource::Program(
-            brute.ok_or_else(|| usage!("{name} has no brute force; put a brute.* in {folder}"))?,
-            Exit::Broken,
-        ),
-        Some("solution") => AnswerSource::Program(
-            solutions
-                .first()
-                .ok_or_else(|| usage!("{name} has no solution; put one in {folder}"))?,
-            Exit::Failed,
-        ),
-        Some(file) => AnswerSource::Text(
-            (File::open(file).map_err(Into::into).and_then(spool))
-                .with_context(|| {
-                    format!("--answer takes brute, solution or a file, and cannot read {file}")
-                })
-                .or_usage()?,
-        ),
-    })
-}
-
-/// Keeps a stream of any length on disk.
-fn spool(stream: impl Read) -> Result<Content> {
-    let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
-    if io::copy(&mut stream.take(LARGEST_CASE + 1), &mut file)? > LARGEST_CASE {
-        return Err(usage!("that is more than {}; nothing was stored", size(LARGEST_CASE)));
-    }
-    Ok(Content::of_file(file)?)
 }
 
 /// Among the files of several problems, a case is told by the name of its own.
@@ -250,30 +178,4 @@ fn usual_stem(problem: &Problem) -> &str {
     let by_name =
         files.peek().is_some() && files.all(|case| case.name.to_lowercase().starts_with(&name));
     if by_name { &problem.name } else { "test" }
-}
-
-/// What `solution` prints for `case`, or how it failed. It gets the jury's limits, because a brute
-/// force is allowed to be slow.
-fn output_of(
-    engine: &Engine,
-    target: &Target,
-    solution: &Solution,
-    case: &Case,
-) -> Result<Result<Content, String>> {
-    let (own, jury) = (target.problem.limits, target.problem.rules.jury_limits);
-    let limits =
-        Limits { time: own.time.max(jury.time), memory: own.memory.max(jury.memory), ..own };
-    let setup = Setup::new([].into(), limits, Mode::RunOnly);
-    let task = Task::new(&target.problem, solution, setup);
-    let programs = match Programs::build(engine, &task) {
-        Ok(programs) => programs,
-        Err(error) => return Ok(Err(error.downcast::<CompileError>()?.0)),
-    };
-    let mut worker = Worker::new(&programs);
-    Ok(match worker.judge(case)? {
-        (result, _) if result.verdict.is_failure() => {
-            Err(format!("{}: {}", result.verdict, result.explanation()))
-        }
-        (_, run) => Ok(spool(run.output.reader())?),
-    })
 }
