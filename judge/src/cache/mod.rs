@@ -126,6 +126,15 @@ impl Cache {
         entry
     }
 
+    /// The same, for files that depend on nothing but `key`.
+    pub fn obtain_files(
+        &self,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Entry<()>> {
+        self.obtain(key, |folder| fill(folder).map(|()| Made { record: (), inputs: Vec::new() }))
+    }
+
     /// Makes `record` the entry for `key`, whatever that was before.
     pub fn replace(&self, key: &Key, record: impl Serialize) -> Result<()> {
         fs::create_dir_all(&self.root)?;

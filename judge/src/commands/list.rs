@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::cases::ensure_takes_cases;
-use crate::cache::{Cache, Key, Made};
+use crate::cache::{Cache, Key};
 use crate::load::{Settings, Target, answer_beside};
 use crate::model::{Case, CaseFiles, CaseList, Data, Event, Events, Problem, ProblemSummary};
 use crate::pipeline::{Pipeline, Request, complete};
@@ -95,9 +95,9 @@ fn copy_into_cache(cases: &[Case], cache: &Cache) -> Result<PathBuf> {
         return Ok(PathBuf::new());
     }
     let key = unstored.iter().fold(Key::new("cases"), |key, (name, it)| key.with(name).with(it));
-    let entry = cache.obtain(&key, |folder| {
+    let entry = cache.obtain_files(&key, |folder| {
         unstored.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
-        Ok(Made { record: (), inputs: Vec::new() })
+        Ok(())
     })?;
     Ok(entry.folder)
 }

@@ -197,15 +197,18 @@ impl Judgement {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
 
+    /// Those that were not skipped.
+    pub fn judged_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict != Verdict::Skipped)
+    }
+
     /// Whether all of its cases' results came from an earlier `verify`.
     pub fn is_reused(&self) -> bool {
-        let judged = self.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        self.reused > 0 && self.reused == judged.count()
+        self.reused > 0 && self.reused == self.judged_cases().count()
     }
 
     pub fn slowest(&self) -> Option<&CaseResult> {
-        let ran = self.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        ran.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+        self.judged_cases().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
     }
 
     /// Whether the jury broke on any case, even after an earlier one had decided the verdict.
@@ -220,6 +223,11 @@ impl CaseResult {
     pub fn time_needed(&self, limit_ms: f64) -> f64 {
         let was_idle = self.verdict == Verdict::TimeLimit && self.cpu_ms <= limit_ms;
         if was_idle { f64::INFINITY } else { self.cpu_ms }
+    }
+
+    /// The first line of its message.
+    pub fn reason(&self) -> Option<&str> {
+        self.message.as_ref()?.lines().next()
     }
 
     /// Why it failed, with what the program said.

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::{
     Case, CaseRules, Comparison, InputSources, JuryProgram, JuryTest, Languages, Limits,
-    MissingTexts, Rules, SafetyMargin, Solution, Trust, Validator, Worth,
+    MissingTexts, Rules, SafetyMargin, Solution, Trust, Validator, Worth, usage,
 };
 
 /// It is complete when it leaves `load`, and never changes. What a run adds is in its `Setup`.
@@ -127,6 +127,11 @@ impl Problem {
             true => (comparison != Comparison::LINES).then(|| format!("checker {comparison}")),
             false => Some(names.join(", ")),
         }
+    }
+
+    /// The error for a command that needs a solution.
+    pub fn lacks_solution(&self) -> anyhow::Error {
+        usage!("{} has no solution; put one in {}", self.name, self.folder.display())
     }
 
     /// Notes that `part` is not checked, and why.

@@ -167,7 +167,7 @@ impl Pipeline<'_> {
 
 /// Fails unless there is a case to run, and a solution to run on it.
 pub fn require_work(problem: &Problem, chosen: &[Solution]) -> Result<()> {
-    let Problem { name, tests, folder, .. } = problem;
+    let Problem { name, tests, .. } = problem;
     Err(match (&problem.cases[..], &problem.rules.interactor) {
         ([], _) if load::TestPlan::read(problem).is_ok_and(|plan| plan.is_some()) => {
             usage!("{name} has no cases yet; `judge gen --plan` makes those of its tests.plan")
@@ -182,7 +182,7 @@ pub fn require_work(problem: &Problem, chosen: &[Solution]) -> Result<()> {
             tests.display()
         ),
         _ if chosen.is_empty() && problem.solutions.is_empty() && problem.trust.is_trusted() => {
-            usage!("{name} has no solution; put one in {}", folder.display())
+            problem.lacks_solution()
         }
         _ => return Ok(()),
     })

@@ -99,13 +99,14 @@ impl<'a> Reuse<'a> {
         let known = stored.iter().filter(|(_, run)| holds(run)).map(|(name, run)| {
             (name.clone(), CaseResult { credit: run.credit, ..run.result.clone() })
         });
-        let mut judgement = judge(Task { known: known.collect(), ..task.clone() })?;
+        let judgement = judge(Task { known: known.collect(), ..task.clone() })?;
 
-        let (is_surprise, mut has_news) = (judgement.as_expected == Some(false), false);
-        for result in judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
+        let is_surprise = judgement.as_expected == Some(false);
+        let (mut reused, mut has_news) = (0, false);
+        for result in judgement.judged_cases() {
             let (files, case) = &self.cases[&result.name];
             let earlier = stored.get(&result.name).filter(|run| holds(run));
-            judgement.reused += usize::from(earlier.is_some_and(|it| it.command != *THIS_COMMAND));
+            reused += usize::from(earlier.is_some_and(|it| it.command != *THIS_COMMAND));
             // A busy machine may be the cause of a missed label, and must not be so for ever.
             let is_doubtful = result.verdict == Verdict::JudgeError
                 || is_surprise && (result.verdict.is_failure() || !is_far_from(limits, result));
@@ -122,7 +123,7 @@ impl<'a> Reuse<'a> {
             // A cache that cannot be written to is no reason to withhold a verdict.
             _ = cache.replace(&key, stored);
         }
-        Ok(judgement)
+        Ok(Judgement { reused, ..judgement })
     }
 
     /// Asks the validators about those `cases` that they have not accepted before.

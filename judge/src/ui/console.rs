@@ -1,6 +1,7 @@
 //! The two streams, and the few styles that all reports share.
 
 use std::env;
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
@@ -38,7 +39,12 @@ pub fn limits(time_ms: f64, memory_kib: u64) -> String {
     format!("{}, {}", time(time_ms), size(memory_kib.saturating_mul(1024)))
 }
 
-/// At the margin, because editors look for `file:line` there.
+/// `file:line:`. It goes at the margin, because editors look for it there.
+pub fn place(file: impl Display, line: u32) -> String {
+    visible_line(with_short_paths(&format!("{file}:{line}:")))
+}
+
+/// It starts with its [`place`].
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {
     visible_line(with_short_paths(&diagnosis.to_string()))
 }

@@ -47,15 +47,9 @@ pub fn warnings(judgement: &Judgement, verbosity: Verbosity) -> Vec<String> {
     }
     let all = judgement.diagnostics.iter().filter(|found| found.severity == Severity::Warning);
     let mut all = all.filter(|_| judgement.first_failure().is_some());
-    // At the margin, because editors look for `file:line` there.
     let line = |Diagnostic { file, line, message, .. }: &Diagnostic| {
-        let place = with_short_paths(&format!("{}:{line}:", file.display()));
-        format!(
-            "{} {} {}",
-            visible_line(place),
-            "warning:".yellow(),
-            clip(&visible_line(message), 160)
-        )
+        let place = console::place(file.display(), *line);
+        format!("{place} {} {}", "warning:".yellow(), clip(&visible_line(message), 160))
     };
     let mut lines: Vec<String> = all.by_ref().take(WARNINGS_SHOWN).map(line).collect();
     if let more @ 1.. = all.count() {
@@ -104,7 +98,7 @@ pub fn details(judgement: &Judgement, again: Option<&str>, verbosity: Verbosity)
             Verdict::Accepted => briefly(case),
             _ => failure::describe(case, again),
         };
-        return with(|verdict| verdict != Verdict::Skipped).flat_map(line).collect();
+        return judgement.judged_cases().flat_map(line).collect();
     }
 
     let mut failures = with(Verdict::is_failure);

@@ -164,12 +164,12 @@ impl Axis {
 
 fn row(judgement: &Judgement) -> Value {
     let axis = Axis::new(judgement.time_limit_ms);
-    let ran = judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
     // A dot that would hide behind another is left out, and failures are drawn last.
     let mut taken = BTreeSet::new();
-    let mut dots: Vec<(f64, &CaseResult)> = (ran.map(|case| (axis.percent(case.cpu_ms), case)))
-        .filter(|(at, case)| taken.insert(((at * 2.0) as u32, case.verdict)))
-        .collect();
+    let mut dots: Vec<(f64, &CaseResult)> =
+        (judgement.judged_cases().map(|case| (axis.percent(case.cpu_ms), case)))
+            .filter(|(at, case)| taken.insert(((at * 2.0) as u32, case.verdict)))
+            .collect();
     dots.sort_by_key(|(_, case)| case.verdict.is_failure());
     let dots = dots.iter().map(|(at, case)| (at, case.verdict, &case.name, case.cpu_ms));
     let diffs: HashMap<&String, Vec<DiffLine>> = (judgement.cases.iter())

@@ -119,12 +119,11 @@ fn case(case: &CaseResult) -> Test {
         Verdict::JudgeError => (Some("error"), ""),
         _ => (Some("failure"), ""),
     };
-    let message = case.message.iter().flat_map(|message| message.lines()).next();
     Test {
         name: case.name.clone(),
         element,
         verdict: case.verdict,
-        message: message.unwrap_or(unexplained).to_owned(),
+        message: case.reason().unwrap_or(unexplained).to_owned(),
         details: details(case),
         seconds: case.wall_ms / 1e3,
     }

@@ -53,8 +53,7 @@ pub fn reason(judgement: &Judgement) -> String {
             error.or(message.lines().next()).unwrap_or_default().trim().to_owned()
         }
         (None, Some(case)) => {
-            let message = case.message.iter().flat_map(|message| message.lines()).next();
-            format!("{}: {}", case.name, message.unwrap_or(case.verdict.code()))
+            format!("{}: {}", case.name, case.reason().unwrap_or(case.verdict.code()))
         }
         (None, None) => judgement.slowest().map(|case| time(case.cpu_ms)).unwrap_or_default(),
     };

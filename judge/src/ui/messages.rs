@@ -59,7 +59,7 @@ impl Report for Messages {
 }
 
 fn retried(case: &CaseResult) -> String {
-    let reason = case.message.iter().flat_map(|text| text.lines()).next().unwrap_or_default();
+    let reason = case.reason().unwrap_or_default();
     let news = if case.verdict == Verdict::Accepted { "passes now" } else { reason };
     let (verdict, name) = (console::verdict(case.verdict), visible_line(&case.name));
     format!("{} {verdict}  {name}  {}", "last failure:".dimmed(), clip(&visible_line(news), 80))

@@ -2,7 +2,7 @@
 
 use colored::Colorize;
 
-use super::console::with_short_paths;
+use super::console::place;
 use super::failure::labelled;
 use super::report::Verbosity;
 use super::{stress, suspects};
@@ -21,9 +21,8 @@ pub fn lines(event: Event<'_>, verbosity: Verbosity) -> Vec<String> {
 
 fn survivor(survivor: &Survivor, verbosity: Verbosity) -> Vec<String> {
     let Survivor { file, line, edit, found, result, agreeing, saved, .. } = survivor;
-    // At the margin, because editors look for `file:line` there.
-    let place = visible_line(with_short_paths(&format!("{file}:{line}:")));
-    let mut lines = vec![format!("{} this edit passes every case, and is wrong", place.bold())];
+    let mut lines =
+        vec![format!("{} this edit passes every case, and is wrong", place(file, *line).bold())];
     if verbosity != Verbosity::Quiet {
         lines.extend(suspects::diff(edit));
         lines.extend(stress::counterexample(found, result, verbosity));

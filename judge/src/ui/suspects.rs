@@ -2,7 +2,7 @@
 
 use colored::Colorize;
 
-use super::console::with_short_paths;
+use super::console::place;
 use crate::model::text::{clip, visible_line};
 use crate::model::{Judgement, Suspect, Verdict};
 
@@ -26,11 +26,9 @@ pub fn describe(result: &Judgement) -> Vec<String> {
 }
 
 fn suspect(Suspect { file, line, source, reason, edit, .. }: &Suspect) -> Vec<String> {
-    // At the margin, because editors look for `file:line` there.
-    let place = visible_line(with_short_paths(&format!("{file}:{line}:")));
     let text =
         edit.as_deref().map_or_else(|| vec![format!("    {}", shown(source).dimmed())], diff);
-    [vec![format!("{} {}", place.bold(), shown(reason))], text].concat()
+    [vec![format!("{} {}", place(file, *line).bold(), shown(reason))], text].concat()
 }
 
 fn shown(line: &str) -> String {

@@ -40,9 +40,7 @@ pub fn answer_source<'a>(
             Exit::Broken,
         ),
         Some("solution") => AnswerSource::Program(
-            solutions
-                .first()
-                .ok_or_else(|| usage!("{name} has no solution; put one in {folder}"))?,
+            solutions.first().ok_or_else(|| problem.lacks_solution())?,
             Exit::Failed,
         ),
         Some(file) => AnswerSource::Text(

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::bundler::Bundler;
 use crate::build::lone_manifest;
 use crate::bundle::{Bundle, Keep};
-use crate::cache::{Key, Made};
+use crate::cache::Key;
 use crate::engine::{Engine, Task};
 use crate::model::{Judgement, Language, OrUsage, Verdict};
 
@@ -72,10 +72,10 @@ fn judge_alone(engine: &Engine, task: &Task, bundle: &Bundle) -> Result<Judgemen
     let name = Path::new(program.path.file_name().unwrap_or_default());
     let manifest = lone_manifest(program);
     let key = Key::new("bundle").with_path(name).with(&bundle.text).with(&manifest);
-    let entry = engine.builder.cache.obtain(&key, |folder| {
+    let entry = engine.builder.cache.obtain_files(&key, |folder| {
         fs::write(folder.join(name), &bundle.text)?;
         fs::write(folder.join("Cargo.toml"), &manifest)?;
-        Ok(Made { record: (), inputs: Vec::new() })
+        Ok(())
     })?;
     (program.path, program.include) = (entry.folder.join(name), Vec::new());
     program.language = program.language.as_ref().map(|own| Arc::new(own.for_submission()));

@@ -74,7 +74,7 @@ pub fn bundle(options: &BundleOptions, request: &Request, events: &Events) -> Re
 
 /// The one solution that is to be bundled.
 fn choose(prepared: &Prepared) -> Result<(Task, Bundler)> {
-    let Problem { name, folder, .. } = &*prepared.target.problem;
+    let problem @ Problem { name, .. } = &*prepared.target.problem;
     let is_output = |task: &Task| {
         prepared.target.kind == TargetKind::Problem
             && fs::read(&task.solution.program.path).is_ok_and(|text| is_bundle(&text))
@@ -90,7 +90,7 @@ fn choose(prepared: &Prepared) -> Result<(Task, Bundler)> {
             task.setup.stop_after = StopAfter::FirstFailure;
             Ok((task, bundler))
         }
-        ([], []) => Err(usage!("{name} has no solution; put one in {}", folder.display())),
+        ([], []) => Err(problem.lacks_solution()),
         ([], [other, ..]) => Err(usage!(
             "only a source file in a built-in language can be bundled; submit {} as it is",
             other.solution.name

@@ -27,8 +27,7 @@ pub fn debug(request: &Request, events: &Events) -> Result<()> {
         let judgement = pipeline.engine.silent().judge(&task)?;
         let failed = judgement.cases.iter().position(|case| case.verdict.is_failure());
         let (case, result) = (&cases[failed.unwrap_or(0)], &judgement.cases[failed.unwrap_or(0)]);
-        let reason = result.message.iter().flat_map(|message| message.lines()).next();
-        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let reason = result.reason().map(|reason| format!(": {reason}")).unwrap_or_default();
         events.note(&format!("case {} gets {}{reason}", case.name, result.verdict));
         if result.verdict == Verdict::RuntimeError {
             stop = StopAt::Crash;

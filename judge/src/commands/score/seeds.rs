@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glob::Pattern;
 
-use crate::cache::{Dependencies, Made};
+use crate::cache::Dependencies;
 use crate::engine::{Engine, Executable};
 use crate::load::Tools;
 use crate::model::text::excerpt;
@@ -38,9 +38,9 @@ pub fn cases(
     let (mut cases, rules) = (Vec::new(), problem.rules_for_other_cases());
     for seeds in Vec::from_iter(0..number).chunks(BATCH) {
         let key = basis.key("seeds").with(format!("{seeds:?}"));
-        let entry = engine.builder.cache.obtain(&key, |folder| {
+        let entry = engine.builder.cache.obtain_files(&key, |folder| {
             engine.events.progress(&format!("making the inputs from seed {} on", seeds[0]));
-            generate(&generator, seeds, folder).map(|()| Made { record: (), inputs: Vec::new() })
+            generate(&generator, seeds, folder)
         });
         let folder = entry?.keep();
         cases.extend(seeds.iter().map(|seed| {

@@ -32,8 +32,7 @@ pub fn largest_first(engine: &Engine, mut task: Task) -> Result<Task> {
         let trial =
             engine.silent().judge(&Task { known: task.known.clone(), ..task.on([case]) })?;
         let is_shown = trial.verdict == Verdict::TimeLimit && trial.succeeded();
-        let ran = trial.cases.into_iter().filter(|case| case.verdict != Verdict::Skipped);
-        task.known.extend(ran.map(|case| (case.name.clone(), case)));
+        task.known.extend(trial.judged_cases().map(|case| (case.name.clone(), case.clone())));
         if is_shown {
             for Case { name, .. } in task.setup.cases.iter() {
                 task.known.entry(name.clone()).or_insert_with(|| CaseResult::skipped(name));
