@@ -1,13 +1,13 @@
 //! Compares what a class's method gave with its answer.
 
 use super::{Feedback, Opinion};
-use crate::model::{Calls, Comparison, Order, Outcome, Site, Tolerance, Value};
+use crate::model::{Calls, Comparison, Order, Returned, Site, Tolerance, Value};
 
 /// Of `comparison`, only the order and the tolerance count.
 pub fn compare_outcomes(
     calls: &Calls<'_>,
-    expected: &Outcome,
-    got: &Outcome,
+    expected: &Returned,
+    got: &Returned,
     comparison: Comparison,
 ) -> Feedback {
     let site = calls.signature.site;
@@ -33,7 +33,12 @@ struct Terms {
 }
 
 impl Terms {
-    fn of_outcomes(&self, calls: &Calls<'_>, expected: &Outcome, got: &Outcome) -> Option<String> {
+    fn of_outcomes(
+        &self,
+        calls: &Calls<'_>,
+        expected: &Returned,
+        got: &Returned,
+    ) -> Option<String> {
         if calls.signature.constructor.is_some() {
             let results = expected.result.items().iter().zip(got.result.items());
             return results.zip(&calls.list).enumerate().find_map(|(index, (results, call))| {

@@ -11,7 +11,7 @@ use super::flags::{
     Reports, Selection, Series, Stream, Template,
 };
 use crate::commands::ExportFormat;
-use crate::commands::Wanted;
+use crate::commands::RunChoice;
 use crate::load::Settings;
 use crate::model::parse_time;
 use crate::pipeline::Request;
@@ -448,7 +448,7 @@ pub struct ScoreArgs {
     pub history: bool,
     /// Print the source of an earlier run: `best`, or its number
     #[arg(long, value_name = "RUN", conflicts_with_all = ["history", "seeds", "partition", "resume", "json", "events", "html", "junit"])]
-    pub source: Option<Wanted>,
+    pub source: Option<RunChoice>,
     #[command(flatten)]
     pub series: Series,
 }

@@ -35,7 +35,7 @@ pub use plan::make_tests;
 pub use report::report;
 pub use run::run;
 pub use scaffold::new;
-pub use score::{ScoreOptions, Wanted, score, score_history};
+pub use score::{RunChoice, ScoreOptions, score, score_history};
 pub use spec::spec;
 pub use stress::{StressOptions, stress};
 pub use verify::{MutantOptions, VerifyOptions, verify};

@@ -9,14 +9,14 @@ use super::feed;
 use crate::check::{Content, Feedback, compare_outcomes};
 use crate::model::text::visible;
 use crate::model::{
-    Calls, Comparison, Data, Execution, Notation, OrUsage, Outcome, Parser, Signature, Value,
+    Calls, Comparison, Data, Execution, Notation, OrUsage, Parser, Returned, Signature, Value,
 };
 
 /// Those of a case, and its answer if it has one.
 pub fn read_calls<'a>(
     texts: &Texts<'_>,
     signature: &'a Signature,
-) -> Result<(Calls<'a>, Option<Outcome>)> {
+) -> Result<(Calls<'a>, Option<Returned>)> {
     let read = |text: &str| Calls::read(text, signature);
     let mut calls = read_notation(&texts.case.input, &texts.input, signature, read)?;
     let answer = texts.case.answer.as_ref().zip(texts.answer.as_ref());
@@ -63,7 +63,7 @@ pub fn compare(
     // What is of the wrong type, such as NaN, equals no answer.
     let got = calls.read_answer(&text).unwrap_or_else(|_| {
         let value = Parser::new(&text, Notation::Of(signature.site)).value();
-        Outcome::of(value.unwrap_or_else(|_| Value::Word(text.trim().into())))
+        Returned::of(value.unwrap_or_else(|_| Value::Word(text.trim().into())))
     });
     Ok(compare_outcomes(&calls, &expected, &got, comparison))
 }

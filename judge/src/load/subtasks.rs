@@ -127,7 +127,7 @@ pub fn score_by(subtasks: Vec<Group>, problem: &mut Problem) {
     let root = Group { range, ..Group::new(String::new(), members) };
     let scored: HashSet<&str> = root.cases().into_iter().collect();
     for case in problem.cases.iter_mut().filter(|case| scored.contains(&*case.name)) {
-        Arc::make_mut(&mut case.rules).worth = Worth::Share;
+        Arc::make_mut(&mut case.rules).worth = Worth::InSubtask;
     }
     problem.rules.grading = Some(Grading { root, scored: true });
 }

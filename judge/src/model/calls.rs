@@ -28,7 +28,7 @@ pub struct Calls<'a> {
 
 /// What a case's calls gave, or should give.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Outcome {
+pub struct Returned {
     pub result: Value,
     /// The name and the start of the changed argument, as in `2, nums = [1,2,_]`.
     pub prefix: Option<(String, Value)>,
@@ -89,7 +89,7 @@ impl<'a> Calls<'a> {
     }
 
     /// Reads what the driver wrote. A value of the wrong type is kept, and equals no answer.
-    pub fn outcome(&self, text: &str) -> Result<Outcome> {
+    pub fn outcome(&self, text: &str) -> Result<Returned> {
         let (mut parser, Call { method, arguments }) =
             (Parser::new(text, Notation::Driver), &self.list[0]);
         let mut next = |kind: Option<Type>| {
@@ -101,7 +101,7 @@ impl<'a> Calls<'a> {
         if self.signature.constructor.is_some() {
             let results = self.list[1..].iter().map(|call| next(call.method.returns));
             let results = [Ok(Value::Null)].into_iter().chain(results);
-            return Ok(Outcome::of(Value::Array(results.collect::<Result<_>>()?)));
+            return Ok(Returned::of(Value::Array(results.collect::<Result<_>>()?)));
         }
         let result = next(method.returns)?;
         let Some(changed) = self.wanted_argument().map(|index| &method.parameters[index]) else {
@@ -109,24 +109,24 @@ impl<'a> Calls<'a> {
             let takes_node = kinds.any(|(value, it)| is_node_of_tree(value, it.kind));
             let gives_node = takes_node && method.returns == Some(Type::of(Element::TreeNode));
             let root = result.items().first().filter(|_| gives_node).cloned();
-            return Ok(Outcome::of(root.unwrap_or(result)));
+            return Ok(Returned::of(root.unwrap_or(result)));
         };
         let argument = next(Some(changed.kind))?;
         Ok(match method.returns {
-            Some(_) => Outcome::with_prefix(result, &changed.name, &argument),
-            None => Outcome::of(argument),
+            Some(_) => Returned::with_prefix(result, &changed.name, &argument),
+            None => Returned::of(argument),
         })
     }
 
     /// Reads an answer, with or without `Returns:` or `Output:`.
-    pub fn read_answer(&self, text: &str) -> Result<Outcome> {
+    pub fn read_answer(&self, text: &str) -> Result<Returned> {
         Parser::new(text, Notation::Of(self.signature.site)).whole(|parser| {
             _ = parser.eat("Returns:") || parser.eat("Output:");
             self.read_outcome(parser)
         })
     }
 
-    pub fn read_outcome(&self, parser: &mut Parser<'_>) -> Result<Outcome> {
+    pub fn read_outcome(&self, parser: &mut Parser<'_>) -> Result<Returned> {
         let method = self.list[0].method;
         if self.signature.constructor.is_some() {
             let Value::Array(mut results) = parser.value()? else { bail!("expected an array") };
@@ -138,7 +138,7 @@ impl<'a> Calls<'a> {
             for (result, call) in results.iter_mut().zip(&self.list) {
                 call.method.returns.map_or(Ok(()), |kind| result.fit(kind))?;
             }
-            return Ok(Outcome::of(Value::Array(results)));
+            return Ok(Returned::of(Value::Array(results)));
         }
         let changed = method.changed().map(|index| &method.parameters[index]);
         let kind = method.returns.or(changed.map(|it| it.kind));
@@ -146,9 +146,9 @@ impl<'a> Calls<'a> {
         match changed {
             Some(changed) if matches!(result, Value::Integer(_)) && parser.eat(",") => {
                 parser.name();
-                Ok(Outcome::with_prefix(result, &changed.name, &parser.value()?))
+                Ok(Returned::with_prefix(result, &changed.name, &parser.value()?))
             }
-            _ => Ok(Outcome::of(result)),
+            _ => Ok(Returned::of(result)),
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> Calls<'a> {
     }
 }
 
-impl Outcome {
+impl Returned {
     pub fn of(result: Value) -> Self {
         Self { result, prefix: None }
     }

@@ -30,7 +30,7 @@ mod value;
 mod verdict;
 
 pub use audit::{Audit, AuditCheck, AuditOutcome};
-pub use calls::{Call, Calls, Outcome};
+pub use calls::{Call, Calls, Returned};
 pub use case::{Case, CaseRules, Data, InputGroup, ValidatorArguments};
 pub use comparison::{Comparison, Order, Spacing, Tolerance};
 pub use diagnostic::{Diagnostic, Severity};

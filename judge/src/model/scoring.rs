@@ -30,18 +30,18 @@ pub enum Worth {
     /// This much for a pass. A checker that claims less has found the output partly correct.
     Test { points: f64, claims_are_percent: bool },
     /// Its subtasks have the points. A checker may claim a part of a pass, from 0 to 1.
-    Share,
+    InSubtask,
 }
 
 impl Worth {
     /// What part of a pass the claim stands for, if that can be told.
     pub fn credit(self, claim: Claim) -> Option<f64> {
         match (self, claim) {
-            (Self::Test { .. } | Self::Share, Claim::Percent(percent)) => {
+            (Self::Test { .. } | Self::InSubtask, Claim::Percent(percent)) => {
                 Some(percent.min(100.0) / 100.0)
             }
-            (Self::Test { .. } | Self::Share, Claim::Multiplier(share))
-            | (Self::Share, Claim::Points(share)) => Some(share),
+            (Self::Test { .. } | Self::InSubtask, Claim::Multiplier(fraction))
+            | (Self::InSubtask, Claim::Points(fraction)) => Some(fraction),
             (Self::Test { points, claims_are_percent }, Claim::Points(claimed)) => {
                 let full = if claims_are_percent { 100.0 } else { points };
                 (full > 0.0).then(|| claimed / full)
@@ -54,7 +54,7 @@ impl Worth {
     pub fn score(self, accepted: bool, claim: Option<Claim>) -> Result<Option<f64>, String> {
         use Claim::{Garbled, Multiplier, Percent, Points};
         Ok(Some(match (self, claim) {
-            (Self::Unscored, _) | (Self::InGroup | Self::Share, None) => return Ok(None),
+            (Self::Unscored, _) | (Self::InGroup | Self::InSubtask, None) => return Ok(None),
             (Self::InGroup, _) => return Err("a score in a pass-fail group".into()),
             (Self::UpTo(_) | Self::Unbounded, Some(_)) if !accepted => {
                 return Err("a score for a case that it rejected".into());
@@ -63,14 +63,18 @@ impl Worth {
             _ if !accepted => 0.0,
             (Self::Fixed { accepted, claimable: false, .. }, _) => accepted,
             (_, Some(Garbled(what))) => return Err(what.into()),
-            (Self::Share, Some(claim)) => within(self.credit(claim).unwrap_or(1.0), 1.0, "score")?,
+            (Self::InSubtask, Some(claim)) => {
+                within(self.credit(claim).unwrap_or(1.0), 1.0, "score")?
+            }
             (Self::Fixed { .. }, Some(Points(points))) => points,
             (Self::Fixed { accepted: most, .. }, _) => most,
             (Self::UpTo(most) | Self::Test { points: most, .. }, None) => most,
             (Self::Test { claims_are_percent: false, .. }, Some(Points(points))) => points,
             (Self::Test { points, .. }, Some(claim)) => points * self.credit(claim).unwrap_or(1.0),
             (Self::UpTo(most), Some(Points(points))) => within(points, most, "score")?,
-            (Self::UpTo(most), Some(Multiplier(share))) => most * within(share, 1.0, "multiplier")?,
+            (Self::UpTo(most), Some(Multiplier(fraction))) => {
+                most * within(fraction, 1.0, "multiplier")?
+            }
             (Self::UpTo(most), Some(Percent(percent))) => {
                 most * within(percent, 100.0, "score")? / 100.0
             }
@@ -87,7 +91,7 @@ fn within(value: f64, most: f64, what: &str) -> Result<f64, String> {
     }
 }
 
-/// Forgives the rounding in a sum of shares.
+/// Forgives the rounding in a sum of fractions.
 pub fn exceeds(score: f64, bound: f64) -> bool {
     score - bound > 1e-6 * bound.abs().clamp(1.0, 1e3)
 }

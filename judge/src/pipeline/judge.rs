@@ -22,7 +22,7 @@ pub type Around<'a> = &'a (dyn Fn(&Task, JudgeTask<'_>) -> Result<Judgement> + S
 pub type Observer<'a> = &'a mut (dyn FnMut(&Task, &Judgement) + Send);
 
 /// A run whose solutions have been announced. They may be judged a few at a time.
-pub struct Run<'a> {
+pub struct StartedRun<'a> {
     pipeline: &'a Pipeline<'a>,
     kind: RunKind,
     diagnoses: bool,
@@ -46,7 +46,7 @@ impl Pipeline<'_> {
         run.end()
     }
 
-    pub fn start(&self, kind: RunKind, planned: &[Task]) -> Result<Run<'_>> {
+    pub fn start(&self, kind: RunKind, planned: &[Task]) -> Result<StartedRun<'_>> {
         let events = &self.engine.events;
         self.warn_of_untrusted_code(planned);
         let (share, own) = ShareTasks::new(planned, self.request.partition);
@@ -60,11 +60,11 @@ impl Pipeline<'_> {
         let case_count = own.iter().map(|task| task.setup.cases.len()).sum();
         events.send(Event::RunStarted { kind, solutions: &solutions, case_count })?;
         let diagnoses = kind == RunKind::Run && planned.len() <= MOST_DIAGNOSED;
-        Ok(Run { pipeline: self, kind, diagnoses, share, journal, resumed: 0 })
+        Ok(StartedRun { pipeline: self, kind, diagnoses, share, journal, resumed: 0 })
     }
 }
 
-impl Run<'_> {
+impl StartedRun<'_> {
     /// Fails the run, whatever the verdicts are. The results that follow say so too.
     pub fn fail(&mut self, fault: String) -> Result<()> {
         self.pipeline.engine.events.send(Event::Fault { text: &fault })?;

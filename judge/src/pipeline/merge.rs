@@ -16,7 +16,7 @@ type Subject = (String, String, Option<usize>);
 
 pub struct Merger {
     spool: Spool,
-    kept: HashMap<Subject, Kept>,
+    kept: HashMap<Subject, Candidate>,
     runs: HashMap<String, SplitRun>,
     /// The files that end in the middle of a line.
     torn: Vec<String>,
@@ -24,7 +24,8 @@ pub struct Merger {
     lines: usize,
 }
 
-struct Kept {
+/// A result, which another for the same subject may replace.
+struct Candidate {
     span: LineSpan,
     /// The line on which its run first appeared, and its position in that run.
     order: (usize, usize),
@@ -33,13 +34,13 @@ struct Kept {
     verdict: Verdict,
     /// A hash of its cases' names.
     cases: String,
-    weight: Weight,
+    precedence: Precedence,
     file: String,
 }
 
 /// Which of two results for one solution stands. The order of files never hides a failure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
+enum Precedence {
     Unjudged,
     Success,
     Failure,
@@ -95,11 +96,11 @@ impl Merger {
             Ok(())
         })?;
         self.torn.extend(torn.map(|_| file.to_owned()));
-        own.into_iter().for_each(|(pair, kept)| self.keep(pair, kept));
+        own.into_iter().for_each(|(subject, kept)| self.keep(subject, kept));
         Ok(())
     }
 
-    fn store(&mut self, judgement: &Judgement, file: &str) -> Result<Kept> {
+    fn store(&mut self, judgement: &Judgement, file: &str) -> Result<Candidate> {
         self.lines += 1;
         let mut order = (self.lines, 0);
         if let Some(Share { run, number, sizes, position, .. }) = &judgement.share {
@@ -114,7 +115,7 @@ impl Merger {
             file.clone_into(last_file);
             order = (run.first_line, *position);
         }
-        Ok(Kept {
+        Ok(Candidate {
             span: self.spool.push(judgement)?,
             order,
             run: judgement.share.as_ref().map(|share| share.run.clone()),
@@ -125,38 +126,43 @@ impl Merger {
                 .iter()
                 .fold(Key::new("cases"), |key, case| key.with(&case.name))
                 .name(),
-            weight: match judgement.succeeded() {
-                true => Weight::Success,
-                false if judgement.verdict == Verdict::JudgeError => Weight::Unjudged,
-                false => Weight::Failure,
+            precedence: match judgement.succeeded() {
+                true => Precedence::Success,
+                false if judgement.verdict == Verdict::JudgeError => Precedence::Unjudged,
+                false => Precedence::Failure,
             },
             file: file.to_owned(),
         })
     }
 
-    fn keep(&mut self, pair: Subject, new: Kept) {
+    fn keep(&mut self, subject: Subject, new: Candidate) {
         let mut winner = new;
-        if let Some(mut other) = self.kept.remove(&pair) {
-            if other.weight > winner.weight {
+        if let Some(mut other) = self.kept.remove(&subject) {
+            if other.precedence > winner.precedence {
                 std::mem::swap(&mut other, &mut winner);
             }
             if other.cases != winner.cases {
                 self.disagreements.push(format!(
                     "{} has other cases in {} than in {}; only the latter counts",
-                    pair.1, other.file, winner.file
+                    subject.1, other.file, winner.file
                 ));
             } else if other.verdict != winner.verdict {
                 self.disagreements.push(format!(
                     "{} has {} in {} and {} in {}; the {} counts",
-                    pair.1, other.verdict, other.file, winner.verdict, winner.file, winner.verdict
+                    subject.1,
+                    other.verdict,
+                    other.file,
+                    winner.verdict,
+                    winner.file,
+                    winner.verdict
                 ));
             }
         }
-        self.kept.insert(pair, winner);
+        self.kept.insert(subject, winner);
     }
 
     pub fn finish(self) -> Merged {
-        let (names, mut kept): (_, Vec<Kept>) =
+        let (names, mut kept): (_, Vec<Candidate>) =
             self.kept.into_iter().map(|((_, name, _), kept)| (name, kept)).unzip();
         kept.sort_by_key(|kept| kept.order);
         // A run whose every result has been replaced is of no more concern.
@@ -172,12 +178,13 @@ impl Merger {
             ));
         }
         let mut warnings = self.disagreements;
-        let is_made_good = gaps.is_empty() && kept.iter().all(|kept| kept.run.is_some());
+        // A line that was cut off does no harm if the shares show that no result is missing.
+        let is_whole = gaps.is_empty() && kept.iter().all(|kept| kept.run.is_some());
         let torn = self
             .torn
             .iter()
             .map(|file| format!("{file} is cut short: it ends in the middle of a line"));
-        if is_made_good && !runs.is_empty() { &mut warnings } else { &mut gaps }.extend(torn);
+        if is_whole && !runs.is_empty() { &mut warnings } else { &mut gaps }.extend(torn);
         Merged {
             spool: self.spool,
             spans: kept.iter().map(|kept| kept.span).collect(),

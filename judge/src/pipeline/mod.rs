@@ -21,7 +21,7 @@ mod timing;
 
 pub use generate::{TextMaker, complete};
 pub use infer::Need;
-pub use judge::Run;
+pub use judge::StartedRun;
 pub use merge::Merger;
 pub use open::Pipeline;
 pub use prepare::{Prepared, require_work};

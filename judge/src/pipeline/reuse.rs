@@ -34,7 +34,7 @@ pub struct Reuse<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredRun {
+struct StoredResult {
     /// The key of the case.
     case: String,
     command: u64,
@@ -44,7 +44,7 @@ struct StoredRun {
     credit: Option<f64>,
 }
 
-impl StoredRun {
+impl StoredResult {
     /// Under the same limit, it seldom matters when a run would have been stopped.
     fn answers_for(&self, [limit, stop]: [f64; 2]) -> bool {
         let ([own_limit, own_stop], result) = (self.limits_ms, &self.result);
@@ -90,8 +90,8 @@ impl<'a> Reuse<'a> {
         let (cache, limits) = (&self.engine.builder.cache, &task.setup.limits);
         let key = own.key("results").with(rules.key("rules").name());
         let limits_ms = [limits.time_ms(), task.stopping_limits().time_ms()];
-        let mut stored: BTreeMap<String, StoredRun> = self.find(&key);
-        let holds = |run: &StoredRun| {
+        let mut stored: BTreeMap<String, StoredResult> = self.find(&key);
+        let holds = |run: &StoredResult| {
             self.cases.get(&run.result.name).is_some_and(|(_, key)| *key == run.case)
                 && (run.answers_for(limits_ms) || is_far_from(limits, &run.result))
                 && (self.takes_earlier || run.command == *THIS_COMMAND)
@@ -114,7 +114,7 @@ impl<'a> Reuse<'a> {
                 has_news |= stored.remove(&result.name).is_some();
             } else if earlier.is_none() && files.hold() {
                 let (case, command, credit) = (case.clone(), *THIS_COMMAND, result.credit);
-                let run = StoredRun { case, command, limits_ms, result: result.clone(), credit };
+                let run = StoredResult { case, command, limits_ms, result: result.clone(), credit };
                 stored.insert(result.name.clone(), run);
                 has_news = true;
             }

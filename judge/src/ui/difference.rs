@@ -58,7 +58,7 @@ pub fn side_by_side(rows: &[Row]) -> Vec<String> {
         let stacked = rows.into_iter().flat_map(|(row, mut lines)| {
             if !row.differs && lines.iter().all(|line| line.pieces == lines[0].pieces) {
                 lines.truncate(1);
-                lines[0].sign = ' ';
+                lines.iter_mut().for_each(|line| line.sign = ' ');
             }
             lines
         });

@@ -8,9 +8,9 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::batch::reason;
 use super::difference::diff_lines;
 use super::document::Document;
-use super::list::reason;
 use super::report::Report;
 use crate::model::{CaseResult, Event, Judgement, Verdict};
 

@@ -1,6 +1,7 @@
 //! Shows events: on the terminal, as JSON, as JUnit and as a page. Nothing here decides a result.
 
 mod audit;
+mod batch;
 mod colours;
 pub mod console;
 mod details;
@@ -10,7 +11,6 @@ mod failure;
 mod grid;
 mod html;
 mod junit;
-mod list;
 mod messages;
 mod mutants;
 mod overview;

@@ -11,7 +11,7 @@ use crate::model::{
     CaseResult, Counterexample, Judgement, Peak, Rate, SelfCheck, StressResult, Verdict,
 };
 
-/// The share of a limit that earns a warning.
+/// The fraction of a limit that earns a warning.
 const CLOSE: f64 = 0.75;
 
 pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity) -> Vec<String> {
@@ -33,8 +33,8 @@ pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity)
             slowest.cpu_ms / result.time_limit_ms,
             slowest,
         ));
-        let share = hungriest.memory_kib as f64 / result.memory_limit_kib as f64;
-        lines.push(peak("hungriest", size(hungriest.memory_kib * 1024), share, hungriest));
+        let fraction = hungriest.memory_kib as f64 / result.memory_limit_kib as f64;
+        lines.push(peak("hungriest", size(hungriest.memory_kib * 1024), fraction, hungriest));
     }
     lines.extend(
         stress
@@ -142,9 +142,9 @@ fn summary(verdict: Verdict, stress: &StressResult) -> Option<String> {
     })
 }
 
-fn peak(label: &str, amount: String, share: f64, Peak { case, shapes, .. }: &Peak) -> String {
-    let percent = format!("{:>3.0}% of the limit", share * 100.0);
-    let percent = if share >= CLOSE { percent.yellow() } else { percent.normal() };
+fn peak(label: &str, amount: String, fraction: f64, Peak { case, shapes, .. }: &Peak) -> String {
+    let percent = format!("{:>3.0}% of the limit", fraction * 100.0);
+    let percent = if fraction >= CLOSE { percent.yellow() } else { percent.normal() };
     let shapes = if shapes.is_empty() {
         String::new()
     } else {

@@ -8,8 +8,8 @@ use std::mem::take;
 use anyhow::Result;
 use colored::Colorize;
 
+use super::batch::BatchList;
 use super::console::{self, with_short_paths};
-use super::list::List;
 use super::report::{Report, Verbosity};
 use super::score::{self, Scoreboard};
 use super::verify::Grid;
@@ -29,7 +29,7 @@ pub struct Terminal {
 
 enum Layout {
     Details,
-    List(List),
+    List(BatchList),
     Grid(Grid),
     Scores(Scoreboard),
 }
@@ -54,7 +54,7 @@ impl Terminal {
                     RunKind::Verify => Layout::Grid(Grid::new(verbosity)),
                     RunKind::Score => Layout::Scores(Scoreboard::new(verbosity)),
                     RunKind::Batch | RunKind::Report if verbosity != Verbosity::Verbose => {
-                        Layout::List(List::new(solutions))
+                        Layout::List(BatchList::new(solutions))
                     }
                     _ => Layout::Details,
                 };

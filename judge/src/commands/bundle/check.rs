@@ -14,7 +14,7 @@ use crate::cache::Key;
 use crate::engine::{Engine, Task};
 use crate::model::{Judgement, Language, OrUsage, Verdict};
 
-pub struct Checked {
+pub struct CheckedBundle {
     /// `None` if the sources are too broken to bundle.
     pub bundle: Option<Bundle>,
     /// The bundle's, or the solution's own if both fail alike: that one names the real files.
@@ -23,9 +23,9 @@ pub struct Checked {
     pub difference: Vec<String>,
 }
 
-pub fn check(engine: &Engine, task: &Task, bundler: Bundler) -> Result<Checked> {
+pub fn check(engine: &Engine, task: &Task, bundler: Bundler) -> Result<CheckedBundle> {
     let make = |keep| bundler.make(&engine.builder, &task.solution.program, keep).or_usage();
-    let alike = |bundle, judgement| Ok(Checked { bundle, judgement, difference: Vec::new() });
+    let alike = |bundle, judgement| Ok(CheckedBundle { bundle, judgement, difference: Vec::new() });
     let trimmed = match make(Keep::Used) {
         Ok(bundle) => bundle,
         // The compiler explains a mistake in the sources better than a bundler can.
@@ -60,7 +60,7 @@ pub fn check(engine: &Engine, task: &Task, bundler: Bundler) -> Result<Checked> 
                     whole.obstacles.iter().filter(|it| it.lines.as_ref().is_none_or(has_error));
                 difference.extend(met.map(|it| it.reason.clone()));
             }
-            Ok(Checked { bundle: Some(whole), judgement, difference })
+            Ok(CheckedBundle { bundle: Some(whole), judgement, difference })
         }
     }
 }

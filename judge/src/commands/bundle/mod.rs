@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub(super) use self::bundler::Bundler;
-use self::check::{Checked, check};
+use self::check::{CheckedBundle, check};
 use crate::bundle::{Bundle, is_bundle};
 use crate::engine::{StopAfter, Task};
 use crate::load::TargetKind;
@@ -40,7 +40,7 @@ pub fn bundle(options: &BundleOptions, request: &Request, events: &Events) -> Re
         ensure_replaceable(file, &[task.solution.program.path.real_path()?])?;
     }
 
-    let Checked { bundle, judgement, difference } =
+    let CheckedBundle { bundle, judgement, difference } =
         check(&pipeline.engine.without_cases(), &task, bundler)?;
     let again = pipeline.again(&prepared.target, &task).filter(|_| difference.is_empty());
     events.send(Event::Result { result: &judgement, again: again.as_deref() })?;

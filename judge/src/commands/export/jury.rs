@@ -106,7 +106,7 @@ fn full_points(case: &Case) -> Option<f64> {
         Worth::Fixed { accepted: points, claimable: true, .. }
         | Worth::UpTo(points)
         | Worth::Test { points, .. } => Some(points),
-        Worth::Share => Some(1.0),
+        Worth::InSubtask => Some(1.0),
         _ => None,
     }
 }

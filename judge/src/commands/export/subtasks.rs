@@ -137,6 +137,6 @@ fn most(case: &Case) -> Option<f64> {
         Worth::Unscored | Worth::InGroup => Some(0.0),
         Worth::Fixed { accepted, rejected, .. } => (rejected == 0.0).then_some(accepted),
         Worth::UpTo(points) | Worth::Test { points, .. } => Some(points),
-        Worth::Unbounded | Worth::Share => None,
+        Worth::Unbounded | Worth::InSubtask => None,
     }
 }

@@ -51,12 +51,12 @@ pub struct StoredRun {
 
 /// The run of `--source`.
 #[derive(Debug, Clone, Copy)]
-pub enum Wanted {
+pub enum RunChoice {
     Best,
     Run(u32),
 }
 
-impl FromStr for Wanted {
+impl FromStr for RunChoice {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -164,10 +164,10 @@ impl History {
         run.main.as_ref().map(|main| self.sources(run.number).join(main))
     }
 
-    pub fn print_source(&self, wanted: Wanted, runs: &[PastRun], events: &Events) -> Result<()> {
+    pub fn print_source(&self, wanted: RunChoice, runs: &[PastRun], events: &Events) -> Result<()> {
         let number = match wanted {
-            Wanted::Best => runs.iter().find(|run| run.is_best).map_or(0, |run| run.run),
-            Wanted::Run(number) => number,
+            RunChoice::Best => runs.iter().find(|run| run.is_best).map_or(0, |run| run.run),
+            RunChoice::Run(number) => number,
         };
         let run = self.runs.iter().find(|run| run.number == number);
         let run = run.ok_or_else(|| usage!("there is no run {number}; --history lists them"))?;

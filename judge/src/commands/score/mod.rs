@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use self::history::History;
-pub use self::history::Wanted;
+pub use self::history::RunChoice;
 pub use self::shares::join_shares;
 use self::sources::Sources;
 use self::standings::{Bests, past_runs, rank};
@@ -81,7 +81,7 @@ pub fn score(options: &ScoreOptions, request: &Request, events: &Events) -> Resu
 
 /// Lists the runs, or prints the source of the one that is `wanted`.
 pub fn score_history(
-    wanted: Option<Wanted>,
+    wanted: Option<RunChoice>,
     objective: Option<Objective>,
     request: &Request,
     events: &Events,

@@ -20,7 +20,7 @@ use crate::model::text::time;
 use crate::model::{
     AuditCheck, AuditOutcome, Event, Events, Judgement, Margin, OrUsage, Problem, RunKind,
 };
-use crate::pipeline::{Pipeline, Request, Reuse, Run, require_work};
+use crate::pipeline::{Pipeline, Request, Reuse, StartedRun, require_work};
 use crate::search::mutants::Accepted;
 
 pub struct VerifyOptions {
@@ -69,7 +69,7 @@ pub fn verify(options: &VerifyOptions, request: &Request, events: &Events) -> Re
 struct Verifier<'a> {
     pipeline: &'a Pipeline<'a>,
     options: &'a VerifyOptions,
-    run: Run<'a>,
+    run: StartedRun<'a>,
     time_outs: TimeOutEstimate,
     /// Set under `--quick`.
     quick: Option<QuickOmissions>,

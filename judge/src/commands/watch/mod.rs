@@ -1,13 +1,13 @@
 //! `judge watch`: judges again whenever something that the verdict depends on is saved.
 //!
-//! The system's notices only wake us. What decides is a look at the files themselves, so it does
+//! The system's notifications only wake us. What decides is a look at the files themselves, so it does
 //! not matter how an editor saves, or what else it leaves in the folder. There is also a look every
 //! second, for the file systems that notify nobody.
 
 mod follow;
-mod notices;
+mod notifications;
 mod round;
-mod seen;
+mod snapshot;
 
 use std::thread::{self, ScopedJoinHandle};
 use std::time::SystemTime;
@@ -18,9 +18,9 @@ use crate::model::{Event, Events};
 use crate::pipeline::{Pipeline, Request};
 use crate::sys::Cancel;
 use follow::Follower;
-use notices::Notices;
-use round::Memory;
-use seen::Seen;
+use notifications::Notifications;
+use round::Rounds;
+use snapshot::Snapshot;
 
 /// Only trouble at the start ends it; later, the user may be halfway through an edit.
 pub fn watch(request: &Request, events: &Events) -> Result<()> {
@@ -29,19 +29,19 @@ pub fn watch(request: &Request, events: &Events) -> Result<()> {
     if follower.is_none() {
         first.target()?;
     }
-    let (mut notices, memory) = (Notices::new(), Memory::default());
-    let (mut seen, mut started, mut number) = (Seen::default(), SystemTime::now(), 0);
+    let (mut notifications, rounds) = (Notifications::new(), Rounds::default());
+    let (mut snapshot, mut started, mut number) = (Snapshot::default(), SystemTime::now(), 0);
     thread::scope(|scope| {
         let mut running: Option<(Cancel, ScopedJoinHandle<()>)> = None;
         loop {
             let (moved, included) =
-                (follower.as_mut().is_some_and(Follower::look), memory.included());
-            if moved || seen.may_be_outdated(&included) {
+                (follower.as_mut().is_some_and(Follower::look), rounds.included());
+            if moved || snapshot.may_be_outdated(&included) {
                 let loaded = request.loader().and_then(|loader| match &follower {
                     Some(follower) => Ok((follower.target(&loader)?, loader)),
                     None => Ok((loader.target(request.target())?, loader)),
                 });
-                if seen.update(loaded.as_ref().map(|(target, _)| target), included, started)
+                if snapshot.update(loaded.as_ref().map(|(target, _)| target), included, started)
                     || moved
                 {
                     (started, number) = (SystemTime::now(), number + 1);
@@ -50,22 +50,23 @@ pub fn watch(request: &Request, events: &Events) -> Result<()> {
                         _ = thread.join();
                     }
                     events.notify(Event::RoundStarted { number });
-                    let ((mut engine, cancel), memory) = (first.engine.cancellable(), &memory);
+                    let ((mut engine, cancel), rounds) = (first.engine.cancellable(), &rounds);
                     let target = loaded.as_ref().ok().map(|(target, _)| target);
                     engine.events =
-                        memory.start_round(target, events, cancel.clone(), notices.waker());
+                        rounds.start_round(target, events, cancel.clone(), notifications.waker());
                     let round = move || {
                         let events = engine.events.clone();
                         events.recover(loaded.and_then(|(target, loader)| {
-                            memory.judge(&Pipeline { request, loader, engine }, target)
+                            rounds.judge(&Pipeline { request, loader, engine }, target)
                         }));
                         events.notify(Event::RoundEnded);
                     };
                     running = Some((cancel, scope.spawn(round)));
                 }
             }
-            notices
-                .wait(seen.folders().chain(follower.iter().flat_map(Follower::folders)).collect());
+            notifications.wait(
+                snapshot.folders().chain(follower.iter().flat_map(Follower::folders)).collect(),
+            );
         }
     })
 }

@@ -17,20 +17,20 @@ use crate::sys::Cancel;
 const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tpp"];
 
 #[derive(Clone, Default)]
-pub struct Memory(Arc<Mutex<Remembered>>);
+pub struct Rounds(Arc<Mutex<State>>);
 
 #[derive(Default)]
-struct Remembered {
+struct State {
     /// The case that failed last, by solution.
     failures: HashMap<String, String>,
     /// What each program of the round in hand was built from.
     included: HashMap<PathBuf, BTreeSet<PathBuf>>,
 }
 
-impl Memory {
+impl Rounds {
     /// What the builds have read.
     pub fn included(&self) -> BTreeSet<PathBuf> {
-        self.open().included.values().flatten().cloned().collect()
+        self.lock().included.values().flatten().cloned().collect()
     }
 
     /// The events of a round. They tell what its programs are made of as soon as they are built,
@@ -46,10 +46,10 @@ impl Memory {
             target.iter().flat_map(|target| &target.solutions).map(|solution| &solution.program);
         let jury = target.iter().flat_map(|target| target.problem.rules.jury());
         let programs: Vec<Program> = solutions.chain(jury).cloned().collect();
-        self.open()
+        self.lock()
             .included
             .retain(|path, _| target.is_none() || programs.iter().any(|it| it.path == *path));
-        let (memory, events) = (self.clone(), events.clone());
+        let (rounds, events) = (self.clone(), events.clone());
         Events::new(move |event| {
             if cancel.is_cancelled() {
                 return Ok(());
@@ -57,11 +57,11 @@ impl Memory {
             if let Event::BuildEnded { program, succeeded, messages, inputs, .. } = event
                 && let Some(program) = programs.iter().find(|it| it.path == Path::new(program))
             {
-                let mut remembered = memory.open();
-                let known = remembered.included.entry(program.path.clone()).or_default();
+                let mut state = rounds.lock();
+                let known = state.included.entry(program.path.clone()).or_default();
                 match succeeded {
                     true => *known = inputs.iter().cloned().collect(),
-                    false => known.extend(suspects(program, messages)),
+                    false => known.extend(possible_inputs(program, messages)),
                 }
                 _ = waker.try_send(());
             }
@@ -95,8 +95,8 @@ impl Memory {
             pipeline.judge(RunKind::Run, &[&prepared.target], vec![task], &mut |_, judged| {
                 match judged.first_failure() {
                     _ if judged.message.is_some() => {}
-                    Some(case) => _ = self.open().failures.insert(name.clone(), case.name.clone()),
-                    None => _ = self.open().failures.remove(name),
+                    Some(case) => _ = self.lock().failures.insert(name.clone(), case.name.clone()),
+                    None => _ = self.lock().failures.remove(name),
                 }
             })?;
         }
@@ -106,21 +106,21 @@ impl Memory {
     /// `task` with only the last failure, unless that is gone or comes first anyway. With nothing
     /// to run, a compile error is still news.
     fn trial(&self, task: &Task) -> Option<Task> {
-        let failure = self.open().failures.get(&task.solution.name).cloned();
+        let failure = self.lock().failures.get(&task.solution.name).cloned();
         let case =
             task.setup.cases.iter().skip(1).find(|case| Some(&case.name) == failure.as_ref());
         (case.is_some() || task.setup.cases.is_empty())
             .then(|| task.on(Vec::from_iter(case.cloned())))
     }
 
-    fn open(&self) -> MutexGuard<'_, Remembered> {
+    fn lock(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// A build that failed does not tell what it read. The mending may happen in a file that the
 /// compiler names, be it missing, or in a header beside one.
-fn suspects(program: &Program, message: &str) -> BTreeSet<PathBuf> {
+fn possible_inputs(program: &Program, message: &str) -> BTreeSet<PathBuf> {
     let Some(language) = &program.language else { return BTreeSet::new() };
     let has_extension = |path: &Path, known: &[&str]| {
         path.extension().is_some_and(|extension| known.iter().any(|known| extension == *known))

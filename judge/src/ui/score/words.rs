@@ -19,8 +19,8 @@ pub fn score(value: Option<f64>) -> String {
     text
 }
 
-pub fn percent(share: f64) -> String {
-    format!("{:.2}%", 100.0 * share)
+pub fn percent(fraction: f64) -> String {
+    format!("{:.2}%", 100.0 * fraction)
 }
 
 /// `2026-03-01 14:05`, from RFC 3339.
@@ -48,7 +48,7 @@ pub fn rival(Paired { other, run, .. }: &Paired) -> String {
 
 /// The grounds of the conclusion.
 pub fn evidence(&Paired { wins, losses, ties, difference, interval, .. }: &Paired) -> String {
-    let signed = |share: f64| format!("{:+.2}%", 100.0 * share);
+    let signed = |fraction: f64| format!("{:+.2}%", 100.0 * fraction);
     let interval =
         interval.map(|[low, high]| format!(", 95% interval {} to {}", signed(low), signed(high)));
     let interval = interval.unwrap_or_default();

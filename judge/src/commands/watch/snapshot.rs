@@ -14,7 +14,7 @@ use crate::sys::files::{RealPath, stamp};
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub struct Seen {
+pub struct Snapshot {
     /// What the problem names: sources, cases and settings.
     named: BTreeSet<PathBuf>,
     included: BTreeSet<PathBuf>,
@@ -23,17 +23,17 @@ pub struct Seen {
     /// Where a new file could matter.
     folders: Dependencies,
     /// Why nothing could be loaded.
-    trouble: Option<String>,
+    load_error: Option<String>,
 }
 
-impl Seen {
+impl Snapshot {
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         self.folders.paths().map(Into::into)
     }
 
     /// Cheaper than loading the problem to find out.
     pub fn may_be_outdated(&self, included: &BTreeSet<PathBuf>) -> bool {
-        let is_unknown = self.named.is_empty() || self.trouble.is_some();
+        let is_unknown = self.named.is_empty() || self.load_error.is_some();
         is_unknown
             || !included.is_subset(&self.included)
             || !self.files.hold()
@@ -47,8 +47,8 @@ impl Seen {
         included: BTreeSet<PathBuf>,
         started: SystemTime,
     ) -> bool {
-        let trouble = loaded.err().map(|error| format!("{error:#}"));
-        let due = std::mem::replace(&mut self.trouble, trouble) != self.trouble;
+        let load_error = loaded.err().map(|error| format!("{error:#}"));
+        let due = std::mem::replace(&mut self.load_error, load_error) != self.load_error;
         let Ok(Target { problem, solutions, .. }) = loaded else { return due };
         let programs =
             solutions.iter().map(|solution| &solution.program).chain(problem.rules.jury());

@@ -10,12 +10,12 @@ use crate::model::text::{clip, time, visible_line};
 /// A longer name sticks out, rather than push every other line aside.
 const WIDEST_COLUMN: usize = 60;
 
-pub struct List {
+pub struct BatchList {
     problem: Option<String>,
     width: usize,
 }
 
-impl List {
+impl BatchList {
     pub fn new(solutions: &[&str]) -> Self {
         let lengths = solutions.iter().map(|name| visible_line(name).chars().count());
         Self {

@@ -11,15 +11,15 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 const QUIET: Duration = Duration::from_millis(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-pub struct Notices {
-    /// Without one, as when the user's share of them is used up, every wait is the longest.
+pub struct Notifications {
+    /// Without one, as when the system allows no more, every wait is the longest.
     watcher: Option<RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
     waker: SyncSender<()>,
     wakings: Receiver<()>,
 }
 
-impl Notices {
+impl Notifications {
     pub fn new() -> Self {
         let (waker, wakings) = mpsc::sync_channel(1);
         let own_waker = waker.clone();
