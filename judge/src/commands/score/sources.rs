@@ -1,13 +1,12 @@
 //! The files of a solution as they were when it was built, since its author goes on editing.
 
 use std::fs;
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::cache::Dependencies;
-use crate::engine::{Engine, Programs, Task, in_order, side_by_side};
+use crate::engine::{Engine, Programs, Task, map_in_order, side_by_side};
 use crate::sys::Cancel;
 use crate::sys::files::RealPath;
 
@@ -22,25 +21,14 @@ pub struct Sources {
 impl Sources {
     /// Builds the solutions and the jury. What does not build is reported when its turn comes.
     pub fn of_each(engine: &Engine, tasks: &[Task]) -> Result<(Vec<Self>, Vec<Dependencies>)> {
-        let (silent, mut all) = (engine.silent(), Vec::new());
+        let silent = engine.silent();
         let read = |index: usize| {
             engine.events.progress(&format!("building {}", tasks[index].solution.name));
             Self::of(&silent, &tasks[index])
         };
-        let solutions = || {
-            in_order(
-                engine.jobs,
-                tasks.len(),
-                &Cancel::default(),
-                || read,
-                |one| {
-                    all.push(one);
-                    Ok(ControlFlow::Continue(()))
-                },
-            )
-        };
+        let solutions = || map_in_order(engine.jobs, tasks.len(), &Cancel::default(), || read);
         let jury = || tasks[0].problem.rules.jury().into_iter().for_each(|it| _ = silent.build(it));
-        side_by_side(solutions, jury).0.map(|()| all.into_iter().unzip())
+        side_by_side(solutions, jury).0.map(|all| all.into_iter().unzip())
     }
 
     fn of(engine: &Engine, task: &Task) -> Result<(Self, Dependencies)> {
@@ -52,7 +40,7 @@ impl Sources {
         paths.iter().for_each(|path| dependencies.add_source(path));
         // A ready executable is no source, and may be large.
         paths.retain(|path| program.language.is_some() && path.is_file());
-        let is_common = |folder: &&std::path::Path| paths.iter().all(|it| it.starts_with(folder));
+        let is_common = |folder: &&Path| paths.iter().all(|it| it.starts_with(folder));
         let Some(root) = paths.first().and_then(|it| it.ancestors().skip(1).find(is_common)) else {
             return Ok((Self::default(), dependencies));
         };
