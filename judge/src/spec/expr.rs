@@ -185,6 +185,11 @@ impl Expr {
         }
     }
 
+    /// For when all its variables are known. `None` if it is undefined.
+    pub fn value(&self, values: &Values) -> Option<i128> {
+        Some(self.evaluate(values)).filter(|it| it.is_point()).map(|it| it.low)
+    }
+
     /// The variables that the expression reads, from left to right.
     pub fn variables(&self) -> Vec<Variable> {
         match self {
@@ -214,6 +219,11 @@ impl Bounds {
 
     pub fn evaluate(&self, values: &Values) -> Interval {
         Interval::new(self.low.evaluate(values).low, self.high.evaluate(values).high)
+    }
+
+    /// Like [`Expr::value`].
+    pub fn value(&self, values: &Values) -> Option<Interval> {
+        Some(Interval::new(self.low.value(values)?, self.high.value(values)?))
     }
 
     pub fn variables(&self) -> Vec<Variable> {

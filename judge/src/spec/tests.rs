@@ -152,6 +152,7 @@ fn errors_point_at_the_line_and_column() {
         ("n in 1..200,000", "1:13: a comma separates fields"),
         ("n in 1..9/0", "1:10: this divides by zero"),
         ("n in 1..9\nsum n <= 5", "2:1: `n` is not repeated"),
+        ("repeat 3 as i: x in 1..9\nsum i <= 5", "2:1: the last name of a sum"),
         ("repeat 1..9: x in 1..9\ny in 1..9", "1:1: a repeat over a range"),
         ("either 1, x in 1..9\nor 1", "2:4: each kind of line starts"),
         ("größe in 1..9 $", "1:15: unexpected '$'"),
@@ -246,6 +247,9 @@ fn a_violation_names_its_line_and_its_constraint() {
             "1\n2\n1\n1",
             "4: no line starts with 2",
         ),
+        ("n in 0..9, x in 1..9/n", "0 77", "1: a formula has no value"),
+        ("n in 0..9\na[6/n] in 1..9", "0\n1 2", "2: a formula has no value"),
+        ("n in 0..9\nrepeat 6/n: x in 1..9", "0\n1", "2: a formula has no value"),
         ("either 1\nor 2", "3", "1: expected `1` or `2`"),
         (
             "repeat 3: n in 1..9\nsum n <= 10",
@@ -257,6 +261,11 @@ fn a_violation_names_its_line_and_its_constraint() {
         let error = spec(source).check(input.as_bytes()).expect_err(source);
         assert!(error.starts_with(&format!("line {expected}")), "{error}");
     }
+}
+
+#[test]
+fn an_empty_array_needs_no_bounds() {
+    assert_eq!(spec("n in 0..9\na[n] in 0..100/n").check(b"0\n\n"), Ok(()));
 }
 
 #[test]

@@ -17,6 +17,7 @@ use super::syntax::{
 /// The most values, letters and lines in one input.
 pub const MAX_VALUES: usize = 30_000_000;
 const MAX_MEGABYTES: usize = 256;
+const UNDEFINED: &str = "a formula has no value here; it may divide by zero";
 
 /// What the walk knows so far.
 pub struct State<'a> {
@@ -202,22 +203,25 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     fn field(&mut self, field: &Field, steps: &[(Place, Step)]) -> Result<(), String> {
-        let (rows, length) = field.extent(&self.state.values);
-        let range = field.range.evaluate(&self.state.values);
-        if rows.low < 0 || length.high < 0 || length.is_empty() {
+        let known = &self.state.values;
+        let rows = field.rows.as_ref().map_or(Some(1), |rows| rows.value(known));
+        let length = field.length.as_ref().map_or(Some(Interval::point(1)), |it| it.value(known));
+        let (rows, length) = rows.zip(length).ok_or(UNDEFINED)?;
+        if rows < 0 || length.high < 0 || length.is_empty() {
             return Err(format!("{} has no possible length", field.name));
-        } else if range.low == i128::MIN && range.high == i128::MAX {
-            return Err(format!("the bounds of {} are undefined", field.name));
         }
+        // With no values, as in `a[n] in 0..100/n`, it needs no bounds.
+        let unused = (rows == 0 || length.high == 0).then_some(Interval::point(0));
+        let range = field.range.value(known).or(unused).ok_or(UNDEFINED)?;
         let range = range.at_least(i64::MIN.into()).at_most(i64::MAX.into());
         let length = length.at_least(0);
-        self.spend(rows.low.saturating_mul(length.low.max(1)))?;
-        let request = Request { field, rows: rows.low as usize, length, range, steps };
+        self.spend(rows.saturating_mul(length.low.max(1)))?;
+        let request = Request { field, rows: rows as usize, length, range, steps };
         let values = self.source.values(request, &mut self.state)?;
         self.state.collections.publish(&mut self.state.values);
 
         let width = if field.rows.is_some() { length.low } else { values.len() as i128 };
-        if !length.contains(width) || rows.low.saturating_mul(width) != values.len() as i128 {
+        if !length.contains(width) || rows.saturating_mul(width) != values.len() as i128 {
             return Err(format!("{} has length {width}, not {}", field.name, count_span(length)));
         }
         self.spend(width - length.low)?;
@@ -276,7 +280,8 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     fn repeat(&mut self, place: Place, repeat: &'a Repeat) -> Result<(), Violation> {
-        let count = repeat.count.evaluate(&self.state.values);
+        let count = repeat.count.value(&self.state.values);
+        let count = count.ok_or_else(|| self.fault(place, UNDEFINED.into()))?;
         self.enter(repeat, count).map_err(|message| self.fault(place, message))?;
         let mut seen = HashSet::new();
         let mut done = 0;
@@ -317,7 +322,7 @@ impl<'a, S: Source> Walk<'a, S> {
     fn enter(&mut self, repeat: &'a Repeat, count: Interval) -> Result<(), String> {
         let mut vertices = 0;
         if let Some(graph) = &repeat.graph {
-            let n = graph.vertices.evaluate(&self.state.values).low;
+            let n = graph.vertices.value(&self.state.values).ok_or(UNDEFINED)?;
             if n < 0 {
                 return Err(format!("a graph cannot have {n} vertices"));
             }

@@ -198,6 +198,7 @@ impl<'a> Parser<'a> {
         self.repeats.push(depth);
         let body = self.block(place, |parser| {
             index = counter.map(|(place, field)| parser.define(place, field)).transpose()?;
+            parser.counters.extend(index);
             if line.at_end() { parser.nested(line) } else { parser.items(line, false) }
         })?;
         self.repeats.pop();

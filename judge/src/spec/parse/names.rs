@@ -16,6 +16,8 @@ pub struct Parser<'a> {
     pub fields: Vec<Field>,
     /// For each field, the `path` at which it was defined.
     pub homes: Vec<Vec<usize>>,
+    /// The fields that only count rounds, as `i` does in `repeat n as i`.
+    pub counters: Vec<usize>,
     pub sums: Vec<Sum>,
     pub collections: Vec<Collection>,
     pub requirements: Vec<Requirement>,

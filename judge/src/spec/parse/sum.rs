@@ -20,6 +20,9 @@ impl Parser<'_> {
         let used = term.variables();
         let last = used.iter().map(|variable| variable.field()).max();
         let after = last.ok_or(place.error("this sum names no field"))?;
+        let message =
+            "the last name of a sum must be a value of the input, not the number of a round";
+        place.ensure(!self.counters.contains(&after), message)?;
         let is_collection =
             |it: &Variable| self.collections.iter().any(|of| of.field == it.field());
         place.ensure(!used.iter().any(is_collection), "a sum cannot use a set or a multiset")?;
