@@ -141,6 +141,26 @@ fn a_bound_that_a_sample_breaks_is_quoted_and_not_used() {
 }
 
 #[test]
+fn a_large_bound_is_read_as_it_is_written() {
+    let dir = with_samples(&["5 7\n"]);
+    let infer = |bound: &str| {
+        let statement = format!("Input\nN K\nConstraints\n1 <= N <= {bound}\n2 <= K <= 50");
+        dir.file("statement.txt", statement).judge("spec a.py")
+    };
+    for (written, read) in [
+        ("1e9", "1e9"),
+        ("2.5 \\times 10^5", "250000"),
+        ("999999999999999999", "1e18-1"),
+        ("9223372036854775807", "9223372036854775808-1"),
+        // A spec holds no more.
+        ("10^{19}", "9e18"),
+    ] {
+        assert_eq!(code(infer(written)), format!("N in 1..{read}, K in 2..50"));
+    }
+    infer("2^{63}").prints("# not understood: the bounds in the statement");
+}
+
+#[test]
 fn saving_never_replaces_a_spec() {
     let dir = with_samples(&["7\n"]);
     let printed = dir.judge("spec a.py --save").exits(0).stdout;

@@ -262,7 +262,7 @@ impl<'a> FieldEvidence<'a> {
         let other = match other.constant() {
             // The bars held a number that is too long for 64 bits.
             Some(1e9..) if !self.all.is_number(self.id) => return,
-            Some(huge) if huge.abs() > 1e20 => Formula::Number(9e18_f64.copysign(huge)),
+            Some(huge) if huge.abs() > i64::MAX as f64 => Formula::Number(9e18_f64.copysign(huge)),
             _ => other,
         };
         let step = f64::from(!is_real && "<>".contains(sign));

@@ -53,6 +53,20 @@ impl Formula {
         if let Number(number) = self { Number(-number) } else { Number(0.0).apply('-', self) }
     }
 
+    /// Works out `2.5 * 10^5`, which as a bound would make a spec's field a real.
+    pub fn without_fraction(self) -> Self {
+        let has_fraction = |leaf: &&Self| matches!(leaf, Number(it) if it.fract() != 0.0);
+        let whole = self.constant().filter(|it| *it >= 1.0 && (it - it.round()).abs() < 1e-6);
+        match whole {
+            Some(whole)
+                if matches!(self, Apply('*', _)) && self.leaves().iter().any(has_fraction) =>
+            {
+                Number(whole.round())
+            }
+            _ => self,
+        }
+    }
+
     pub fn constant(&self) -> Option<f64> {
         self.evaluate(&[])
     }
@@ -149,6 +163,9 @@ impl Formula {
 
 /// A round number is short: `2e5`.
 fn number_text(number: f64) -> String {
-    let (plain, short) = (format!("{}", number + 0.0), format!("{number:e}"));
+    // Without a precision, a long integer would end in zeros instead of its own digits.
+    let plain =
+        if number.abs() < 1e15 { format!("{}", number + 0.0) } else { format!("{number:.0}") };
+    let short = format!("{number:e}");
     if number.abs() >= 1e4 && !short.contains('.') { short } else { plain }
 }

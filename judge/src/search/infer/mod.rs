@@ -53,8 +53,13 @@ pub fn infer(inputs: &[String], statement: Option<&str>) -> Option<Inference> {
     let mut layouts = drawn.map(|it| (it, true)).chain(searched.map(|it| (it, false))).take(4);
     layouts.find_map(|(layout, is_drawn)| {
         // A statement remembers what was taken from it, so each try gets its own.
-        let mut statements = iter::once_with(read).chain([Statement::default()]);
-        statements.find_map(|it| describe(&layout, is_drawn, &samples, inputs, &it))
+        describe(&layout, is_drawn, &samples, inputs, &read()).or_else(|| {
+            let mut guessed = describe(&layout, is_drawn, &samples, inputs, &Statement::default())?;
+            if statement.sentences.iter().any(|sentence| !sentence.chains.is_empty()) {
+                guessed.text += "# not understood: the bounds in the statement\n";
+            }
+            Some(guessed)
+        })
     })
 }
 

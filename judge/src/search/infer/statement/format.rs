@@ -29,7 +29,7 @@ pub fn row(line: &str) -> Option<(Option<String>, Row)> {
     for token in tokens(line) {
         match token {
             Token::Number(number) if row.is_empty() && key.is_none() => {
-                key = Some(number.to_string())
+                key = Some(number.text(&[]))
             }
             Token::Word(name) if !PROSE.contains(&&*name.base) => row.push(Some(name)),
             Token::Sign('…') => row.push(None),

@@ -1,5 +1,10 @@
 //! Finds the formulas and the comparisons in a line of a statement.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::markup::pattern;
 use crate::search::infer::formula::{Formula, Name};
 
 /// Keeps formulas shallow enough for recursion.
@@ -7,7 +12,7 @@ const MOST_TOKENS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    Number(f64),
+    Number(Formula),
     Word(Name),
     /// `…` stands for any run of dots.
     Sign(char),
@@ -18,14 +23,7 @@ pub fn tokens(mut text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next().filter(|_| tokens.len() < MOST_TOKENS) {
         tokens.push(match first {
-            '0'..='9' => {
-                let has_fraction = text.trim_start_matches(|c: char| c.is_ascii_digit());
-                let has_fraction = matches!(has_fraction.as_bytes(), [b'.', b'0'..=b'9', ..]);
-                let mut points = usize::from(has_fraction);
-                let is_part =
-                    |c: char| c.is_ascii_digit() || c == '.' && std::mem::take(&mut points) > 0;
-                Token::Number(take(&mut text, is_part).parse().unwrap_or(f64::INFINITY))
-            }
+            '0'..='9' => Token::Number(number(&mut text)),
             'a'..='z' | 'A'..='Z' => Token::Word(name(&mut text)),
             '…' | '.' if first == '…' || text.starts_with("..") => {
                 take(&mut text, |c| matches!(c, '…' | '.'));
@@ -45,6 +43,16 @@ fn take<'a>(text: &mut &'a str, mut is_part: impl FnMut(char) -> bool) -> &'a st
     let taken;
     (taken, *text) = text.split_at(text.find(|c| !is_part(c)).unwrap_or(text.len()));
     taken
+}
+
+/// `12`, `0.5` or `1e9`. An integer that no `f64` holds is the nearest one and the difference.
+fn number(text: &mut &str) -> Formula {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+(\.\d+)?(e[-+]?\d\d?\b)?"));
+    let written;
+    (written, *text) = text.split_at(NUMBER.find(text).expect("it starts with a digit").end());
+    let nearest = written.parse().unwrap_or(f64::INFINITY);
+    let rest = written.parse::<i64>().map_or(0, |exact| i128::from(exact) - nearest as i128);
+    Formula::Number(nearest).plus(rest as f64)
 }
 
 /// `a`, `a_i`, `a_{i, j}`, `a_i_j`, `a1` or `x1_i`
@@ -189,6 +197,7 @@ impl Parser<'_> {
             }
             Some(left)
         })
+        .map(Formula::without_fraction)
     }
 
     fn power(&mut self) -> Option<Formula> {
@@ -197,7 +206,7 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Option<Formula> {
         match self.next()?.clone() {
-            Token::Number(number) => Some(Formula::Number(number)),
+            Token::Number(number) => Some(number),
             Token::Word(name) if ["min", "max"].contains(&&*name.base) => {
                 let operator = if name.base == "min" { '<' } else { '>' };
                 let left = self.sign("({").and_then(|_| self.sum())?;
