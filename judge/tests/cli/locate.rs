@@ -33,12 +33,12 @@ signed main() {
     std::cin >> n >> least;
     std::vector<int> scores(n);
     rep(i, n) std::cin >> scores[i];
-    Tally tally;
+    Tally tally; Box<1 << 2> box;
     auto passes = [&](int score) -> bool {
         return score > least;
     };
     for (auto &score : scores) tally.count += passes(score);
-    std::cout << same(tally.count) << std::endl;
+    std::cout << same(tally.count) << box.gap << std::endl;
 }
 "#;
 
@@ -123,8 +123,29 @@ fn edit_is_shown_as_a_diff_and_the_file_stays_as_it_was() {
 fn cpp_with_macros_lambdas_and_a_header_above_it() {
     needs!("g++");
     let dir = scores();
-    dir.file("lib/loops.h", "template <class T> T same(T x) { return x; }\n").file("a/a.cpp", CPP);
+    let header = "template <class T> T same(T x) { return x; }
+        template <int N> struct Box { char gap = ' '; };";
+    dir.file("lib/loops.h", header).file("a/a.cpp", CPP);
     mends_with_shared_build(&dir, "a/a.cpp -d tests", 18, "return score >= least;");
+}
+
+#[test]
+fn c_that_declares_pointers_and_through_macros() {
+    needs!("gcc");
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #define PAIR(...) int __VA_ARGS__; scanf("%d %d", &n, &least)
+        #define ZERO(type, name) type name = 0
+        int main(void) {
+            PAIR(n, least);
+            ZERO(int, count);
+            int (*cells)[1] = malloc(n * sizeof *cells);
+            int **rows = malloc(n * sizeof *rows);
+            for (int i = 0; i < n; i++) scanf("%d", rows[i] = cells[i]);
+            for (int i = 0; i < n; i++) if (rows[i][0] > least) count++;
+            printf("%d\n", count);
+        }"#;
+    mends_with_shared_build(scores().file("a.c", source), "a.c", 11, "rows[i][0] >= least");
 }
 
 #[test]

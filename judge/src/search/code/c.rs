@@ -1,5 +1,6 @@
 //! The sites and variables of C and C++.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::outline::{Outline, Role, Variable};
@@ -10,7 +11,9 @@ const QUALIFIERS: &str = "const static constexpr register volatile inline extern
 const BASIC_TYPES: &str = "unsigned signed long short int char double float bool";
 
 pub fn outline(tokens: &Tokens) -> Outline<'_> {
-    let mut reader = Reader { tokens, outline: Outline::new(tokens), loop_macros: Vec::new() };
+    let (loop_macros, declaring_macros) = Default::default();
+    let mut reader =
+        Reader { tokens, outline: Outline::new(tokens), loop_macros, declaring_macros };
     reader.definitions(0..tokens.len());
     reader.outline
 }
@@ -20,6 +23,8 @@ struct Reader<'a> {
     outline: Outline<'a>,
     /// Such as `rep`, in `rep(i, n) sum += i;`.
     loop_macros: Vec<&'a str>,
+    /// Such as `READ`, in `READ(n, m);`, each with the places of the arguments that it declares.
+    declaring_macros: BTreeMap<&'a str, Range<usize>>,
 }
 
 impl Reader<'_> {
@@ -73,12 +78,25 @@ impl Reader<'_> {
             let has_parameters =
                 tokens.bytes(name..name + 1).end == tokens.bytes(body.clone()).start;
             if has_parameters {
+                let declared = self.declared_parameters(body.clone());
+                self.declaring_macros.extend(declared.map(|places| (&tokens[name], places)));
                 self.outline.add(Role::Constant, tokens.after(body.start)..end);
             } else if body.clone().any(|at| tokens.kind(at) == Kind::Number) {
                 self.outline.add(Role::Constant, body);
             }
         }
         end + 1
+    }
+
+    /// `definition` is what follows the name of a macro that has parameters.
+    fn declared_parameters(&self, definition: Range<usize>) -> Option<Range<usize>> {
+        let tokens = self.tokens;
+        let name = &tokens[self.type_name(tokens.after(definition.start)..definition.end)?.end];
+        let parameters = tokens.split(tokens.inside(definition.start), ",");
+        if name == "__VA_ARGS__" {
+            return Some(parameters.len() - 1..usize::MAX);
+        }
+        parameters.iter().position(|it| &tokens[it.start] == name).map(|place| place..place + 1)
     }
 
     fn block(&mut self, range: Range<usize>) {
@@ -121,6 +139,13 @@ impl Reader<'_> {
                 }
             }
             "if" | "while" | "catch" => {}
+            name if has_head && self.declaring_macros.contains_key(name) => {
+                for (place, argument) in tokens.split(head, ",").into_iter().enumerate() {
+                    if self.declaring_macros[name].contains(&place) {
+                        self.outline.bind(argument, limit);
+                    }
+                }
+            }
             name if has_head
                 && (self.loop_macros.contains(&name) || &tokens[after_head] == "{") =>
             {
@@ -224,6 +249,8 @@ impl Reader<'_> {
         }
         let name = (end..range.end).find(|&at| !tokens.is(at, "* & const"))?;
         let is_named = tokens.kind(name) == Kind::Word && !tokens.is(name, "and or");
-        (is_named || &tokens[start] == "auto").then_some(start..end)
+        // As in `auto [a, b]` and `int (*rows)[3]`.
+        let is_type = &tokens[start] == "auto" || tokens.is(start, BASIC_TYPES);
+        (is_named || is_type).then_some(start..end)
     }
 }

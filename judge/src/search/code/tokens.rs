@@ -94,7 +94,7 @@ impl Tokens {
                 "<" => 1,
                 ">" => -1,
                 ">>" => -2,
-                _ if depth > 0 && self.is(at, ", :: * & ( [ + '") => 0,
+                _ if depth > 0 && self.is(at, ", :: * & ( [ + - / << '") => 0,
                 _ if depth > 0 && matches!(self.kind(at), Kind::Word | Kind::Number) => 0,
                 _ => return None,
             };
