@@ -180,6 +180,21 @@ fn rust_closure_is_edited_inside() {
 }
 
 #[test]
+fn rust_whose_edits_would_give_a_counter_another_type() {
+    let source = "fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let all: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let (n, least) = (all[0], all[1]);
+        let mut count = 0;
+        for i in 0..n {
+            if all[i + 2] > least { count += 1; }
+        }
+        println!(\"{}\", i64::abs(count));
+    }";
+    mends_with_shared_build(scores().file("a.rs", source), "a.rs", 7, "all[i + 2] >= least");
+}
+
+#[test]
 fn python_with_a_module() {
     needs!("python3");
     let dir = scores();

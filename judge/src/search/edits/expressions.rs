@@ -222,7 +222,10 @@ impl Expression<'_, '_> {
 
     fn operand(&mut self, range: Range<usize>) {
         let tokens = &self.names.code.tokens;
-        if tokens.is(range.start, "! not - & *") && range.len() > 1 {
+        if tokens.is(range.start, "! not - & *")
+            && range.len() > 1
+            && &tokens[range.start + 1] != "mut"
+        {
             self.editor.replace(0.2, range.clone(), self.editor.text(range.start + 1..range.end));
         }
         for at in tokens.outermost(range.clone()) {
@@ -236,8 +239,10 @@ impl Expression<'_, '_> {
                 }
                 "(" | "{" => {
                     let is_call = at > range.start && !tokens.follows(at, "not");
-                    if is_call && self.role != Role::Statement || tokens.follows(at, "abs min max")
-                    {
+                    let has_result = is_call && self.role != Role::Statement
+                        || tokens.follows(at, "abs min max");
+                    // An argument can take the place of a function's call, but not of a method's.
+                    if has_result && !tokens.follows(at - 1, ". ->") {
                         let arguments = tokens.split(inside.clone(), ",").into_iter();
                         for argument in arguments.filter(|it| !it.is_empty()) {
                             let text = self.editor.text(argument.clone());

@@ -7,16 +7,18 @@
 //! let (result, hits) = probed.count_hits(&mut Worker::new(&programs), &case, u32::MAX)?;
 //! ```
 
+mod blame;
 mod copy;
 mod rewrite;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use self::blame::{blame, leave_out, neighbours};
 pub use self::copy::SolutionCopy;
-use self::rewrite::{Copies, ORDER_FILE, Owner, RECORD_FILE};
+use self::rewrite::{Copies, ORDER_FILE, RECORD_FILE};
 use super::code::{Code, Dialect, Replacement, Role};
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker};
@@ -66,20 +68,10 @@ impl<'a> Probed<'a> {
                 return Ok(Self { code, edits: edits.into(), copies, copy });
             };
             let name = task.solution.program.path.file_name().unwrap_or_default().to_string_lossy();
-            let place = format!("{name}:");
-            let text = error.downcast_ref().map_or("", |CompileError(text)| text);
-            let lines = text
-                .split(&place)
-                .skip(1)
-                .filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()?.checked_sub(1));
-            let owners = lines.filter_map(|line| program.owners.get(line).copied());
-            let mut blamed = Vec::from_iter(owners.chain(with_unknown_name(code, edits, text)));
+            let errors = error.downcast_ref().map_or("", |CompileError(text)| text);
+            let mut blamed = blame(code, edits, &program.owners, &name, errors);
             if builds >= IMPATIENT_BUILD {
-                let is_blamed = |number: &usize| blamed.contains(&Owner::Edit(*number));
-                let sites = copies.values().filter(|own| own.keys().any(is_blamed));
-                let neighbours =
-                    Vec::from_iter(sites.flat_map(BTreeMap::keys).copied().map(Owner::Edit));
-                blamed.extend(neighbours);
+                blamed.extend(neighbours(&copies, &blamed));
             }
             if builds == MOST_BUILDS || !leave_out(&mut copies, &blamed) {
                 return Err(error);
@@ -142,42 +134,6 @@ fn copies(code: &Code, edits: &[&[Replacement]]) -> Copies {
         }
     }
     copies
-}
-
-/// GCC complains only once of each name that C does not know, however many edits have it.
-fn with_unknown_name(code: &Code, edits: &[&[Replacement]], errors: &str) -> Vec<Owner> {
-    let complaints =
-        errors.lines().filter(|it| it.contains("undeclared") || it.contains("implicit decl"));
-    let mut names =
-        BTreeSet::from_iter(complaints.filter_map(|it| it.split(['\'', '‘', '’']).nth(1)));
-    names.retain(|name| code.variables.iter().all(|it| &code.tokens[it.name] != *name));
-    let has_one = |it: &Replacement| {
-        it.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| names.contains(word))
-    };
-    (1..)
-        .zip(edits)
-        .filter(|(_, edit)| edit.iter().any(has_one))
-        .map(|it| Owner::Edit(it.0))
-        .collect()
-}
-
-/// An error in no edit costs the site before it its edits, and the next time its probe. Returns
-/// whether anything was left out.
-fn leave_out(copies: &mut Copies, blamed: &[Owner]) -> bool {
-    let (mut edits, mut sites) = (BTreeSet::new(), BTreeSet::new());
-    for owner in blamed {
-        match *owner {
-            Owner::Edit(number) => edits.insert(number),
-            Owner::Site(index) => sites.insert(index),
-            Owner::Nothing => false,
-        };
-    }
-    if edits.is_empty() {
-        copies.retain(|site, own| !sites.contains(site) || !own.is_empty());
-        edits.extend(sites.iter().filter_map(|site| copies.get(site)).flat_map(BTreeMap::keys));
-    }
-    copies.values_mut().for_each(|own| own.retain(|number, _| !edits.contains(number)));
-    !edits.is_empty() || !sites.is_empty()
 }
 
 /// They go after the language's own flags, so that its precompiled header and its crates still fit.
