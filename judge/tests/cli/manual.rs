@@ -56,7 +56,8 @@ fn matches(pattern: &str, text: &str) -> bool {
     })
 }
 
-fn follow(page: &Path) -> usize {
+/// Returns how many commands the page has.
+fn follow(page: &Path, text: &str) -> usize {
     let dir = Dir::new();
     dir.user_settings("languages.cpp.precompile = ''");
     Run::of(
@@ -73,13 +74,12 @@ fn follow(page: &Path) -> usize {
         env::var("PATH").unwrap()
     );
     let mut commands = 0;
-    for (info, text) in blocks(&fs::read_to_string(page).unwrap()) {
+    for (info, text) in blocks(text) {
         if let Some((_, name)) = info.split_once(" file=") {
             dir.file(name, format!("{text}\n"));
         }
         for example in format!("\n{text}").split("\n$ ").skip(1).filter(|_| info == "console") {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let line = line.replace("cargo run -p judge --", "judge");
             let mut shell = Command::new("sh");
             shell
                 .args(["-c", &format!("exec 2>&1; {line}")])
@@ -106,18 +106,33 @@ fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    files_in("docs").chain([repository().join("README.md")])
+    let is_page = |file: &PathBuf| file.extension().is_some_and(|it| it == "md");
+    files_in("docs").filter(is_page).chain([repository().join("README.md")])
 }
 
 #[test]
 fn examples_print_what_the_manual_shows() {
     needs!("gcc", "g++", "python3");
-    let pages = pages().filter(|page| fs::read_to_string(page).unwrap().contains("```console"));
+    let pages = pages().map(|page| (fs::read_to_string(&page).unwrap(), page));
+    let pages = pages.filter(|(text, _)| text.contains("```console"));
     let commands: usize = std::thread::scope(|scope| {
-        let runs: Vec<_> = pages.map(|page| scope.spawn(move || follow(&page))).collect();
+        let runs: Vec<_> =
+            pages.map(|(text, page)| scope.spawn(move || follow(&page, &text))).collect();
         runs.into_iter().map(|run| run.join().unwrap()).sum()
     });
     assert!(commands > 20);
+}
+
+#[test]
+fn the_readmes_picture_shows_what_is_printed() {
+    let picture = repository().join("docs/terminal.svg");
+    let source = fs::read_to_string(&picture).unwrap();
+    let document = roxmltree::Document::parse(&source).unwrap();
+    let lines = document.descendants().filter(|node| node.has_tag_name("text")).map(|line| {
+        let parts = line.descendants().filter(|node| node.is_text());
+        parts.filter_map(|part| part.text()).collect::<String>() + "\n"
+    });
+    assert_eq!(follow(&picture, &format!("\n```console\n{}```", lines.collect::<String>())), 2);
 }
 
 /// The text outside fenced blocks.
