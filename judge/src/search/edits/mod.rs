@@ -7,15 +7,13 @@ mod expressions;
 mod literals;
 mod names;
 mod precedence;
+mod sites;
 mod statements;
 
 pub use self::editor::{Edit, Mismatch};
 
 use self::editor::Editor;
-use crate::search::code::{Code, Dialect, Role};
-
-/// A longer site is a table, and its edits would crowd out all others.
-const LONGEST_SITE: usize = 300;
+use crate::search::code::{Code, Dialect, Role, Site};
 
 /// Those that may mend the solution. `is_suspect` chooses the sites to edit.
 pub fn propose(
@@ -45,12 +43,11 @@ pub fn mistakes(code: &Code) -> Vec<Edit> {
 
 fn edit_sites(editor: &mut Editor<'_>, is_chosen: impl Fn(usize) -> bool) {
     let (code, names) = (editor.code, names::Names::new(editor.code));
-    for (index, site) in code.sites.iter().enumerate().filter(|(index, _)| is_chosen(*index)) {
-        if site.tokens.len() <= LONGEST_SITE && (site.role != Role::Constant || names.is_used(site))
-        {
-            expressions::edit(editor, &names, site);
-            statements::edit(editor, &names, index);
-            literals::edit(editor, &names, site);
-        }
+    let is_used = |site: &Site| site.role != Role::Constant || names.is_used(site);
+    let chosen = (0..code.sites.len()).filter(|&it| is_chosen(it) && is_used(&code.sites[it]));
+    for index in sites::affordable(code, chosen.collect()) {
+        expressions::edit(editor, &names, &code.sites[index]);
+        statements::edit(editor, &names, index);
+        literals::edit(editor, &names, &code.sites[index]);
     }
 }
