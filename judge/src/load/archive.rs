@@ -2,18 +2,19 @@
 
 use std::collections::HashSet;
 use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::files::{is_reserved_on_windows, visible_entries};
 use super::package::text_links;
 use crate::cache::{Cache, Key, Made};
 use crate::model::MIB;
-use crate::model::text::{size, visible_line};
+use crate::model::text::{size, stays_inside, visible_line};
 use crate::sys::files::{RealPath, make_executable, symlink};
 
 const MOST_BYTES: u64 = 4096 * MIB;
@@ -34,6 +35,11 @@ pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf> {
     })
 }
 
+/// The error with the name of the `zip` in place of that of its `copy` in the cache.
+pub fn with_name_of_zip(zip: &Path, copy: &Path, error: Error) -> Error {
+    anyhow!(format!("{error:#}").replace(&*copy.to_string_lossy(), &zip.to_string_lossy()))
+}
+
 fn extract(zip: &Path, folder: &Path) -> Result<()> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is damaged, or no zip")?;
@@ -44,12 +50,11 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
         let entry = archive.by_index_raw(index)?;
         // Windows tools write backslashes.
         let name = PathBuf::from(entry.name()?.replace('\\', "/"));
-        let stays_inside =
-            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        ensure!(stays_inside, "{} would land outside its folder", shown(&name));
-        let is_reserved = |part: Component<'_>| matches!(part, Component::Normal(part) if is_reserved_on_windows(&part.to_string_lossy()));
+        ensure!(stays_inside(&name), "{} would land outside its folder", shown(&name));
+        let is_reserved =
+            |part: &OsStr| part != "." && is_reserved_on_windows(&part.to_string_lossy());
         ensure!(
-            env::consts::OS != "windows" || !name.components().any(is_reserved),
+            env::consts::OS != "windows" || !name.iter().any(is_reserved),
             "Windows allows no file called {}; rename it in the zip",
             shown(&name)
         );

@@ -19,16 +19,16 @@ const MOST_FILES: usize = 1000;
 /// No name in `folder` has a meaning: a `checker.cpp` is just another submission.
 pub fn load(folder: &Path, problem: &mut Problem) -> Result<Vec<Solution>> {
     let folder: PathBuf = shorten(folder).components().collect();
-    let jurys = jury_paths(problem);
+    let of_jury = jury_paths(problem);
     let real_folder = folder.real_path()?;
     let mut entries = visible_entries(&folder)?;
     entries.retain(|path| {
         let name = path.file_name().unwrap_or_default();
         let real = real_folder.join(name);
-        name != "judge.toml" && !jurys.iter().any(|own| own.starts_with(&real))
+        name != "judge.toml" && !of_jury.iter().any(|own| own.starts_with(&real))
     });
     let (submitted, others): (Vec<_>, Vec<_>) = entries.iter().partition(|path| {
-        path.is_dir() || problem.languages.of(path).is_some() || is_executable(path)
+        path.is_dir() || problem.languages.of(path).is_some() || is_ready_program(path)
     });
     ensure!(
         !submitted.is_empty(),
@@ -65,7 +65,7 @@ fn jury_paths(problem: &Problem) -> Vec<PathBuf> {
 }
 
 /// The permission alone says little: on a memory stick, every file has it.
-fn is_executable(path: &Path) -> bool {
+fn is_ready_program(path: &Path) -> bool {
     let mut head = [0; 4];
     crate::sys::files::is_executable(path)
         && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()

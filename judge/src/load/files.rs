@@ -125,6 +125,12 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Where a path leads that a settings file in `folder` names. It may start with `~`.
+pub fn named_in(folder: &Path, path: &Path) -> PathBuf {
+    let in_home = path.strip_prefix("~").ok().zip(env::home_dir());
+    in_home.map_or_else(|| folder.join(path), |(rest, home)| home.join(rest))
+}
+
 /// From the working folder, if `path` lies below it.
 pub fn shorten(path: &Path) -> PathBuf {
     let short = path

@@ -15,7 +15,7 @@ const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
 
 /// Whose a `checker.*` or an `interactor.*` in a problem's folder is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Beside {
+pub enum JuryOwner {
     Own,
     /// It may belong to any of the solutions there.
     Unclear,
@@ -23,16 +23,16 @@ pub enum Beside {
 }
 
 /// For a `source` in a folder that has no `problem.toml`.
-pub fn claim_beside(problem: &Problem, source: &Path) -> Result<Beside> {
+pub fn whose_jury(problem: &Problem, source: &Path) -> Result<JuryOwner> {
     if plays_one_of(&["checker", "interactor"], source) || !source.is_file() {
-        return Ok(Beside::Unrelated);
+        return Ok(JuryOwner::Unrelated);
     }
     let all = sources(problem, &problem.folder)?;
     let solutions = all.iter().filter(|path| !has_role(path)).map(|path| stem(path).to_lowercase());
     Ok(if is_main(source) || HashSet::<_>::from_iter(solutions).len() <= 1 {
-        Beside::Own
+        JuryOwner::Own
     } else {
-        Beside::Unclear
+        JuryOwner::Unclear
     })
 }
 

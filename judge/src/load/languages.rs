@@ -12,7 +12,7 @@ use crate::sys::programs;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
-/// Users had defined these before they were built in, and our keys must not mix into theirs.
+/// Settings that were written for a release without these define them whole, and get none of our keys.
 const REPLACEABLE: [&str; 7] = ["csharp", "dotnet", "haskell", "ruby", "d", "pascal", "ocaml"];
 
 impl Settings {

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::files::{shorten, stem};
-use super::folder::Beside;
-use super::tools::Stored;
+use super::folder::JuryOwner;
+use super::tools::ToolFile;
 use super::{CheckerChoice, Settings, Workspace, roles};
 use crate::model::Problem;
 
@@ -47,20 +47,20 @@ impl<'a> Layers<'a> {
     pub fn apply_to(
         &self,
         problem: &mut Problem,
-        beside: Beside,
-        stored: &mut Stored,
+        beside: JuryOwner,
+        tool_file: &mut ToolFile,
     ) -> Result<()> {
         let (chosen, mut found) = (Settings::merge(&[self.flags, &self.own])?, Settings::default());
-        if beside == Beside::Own && chosen.checker.is_none() {
+        if beside == JuryOwner::Own && chosen.checker.is_none() {
             found.checker = roles::judging(problem, "checker")?.map(CheckerChoice::Program);
         }
-        if beside == Beside::Own && chosen.interactor.is_none() {
+        if beside == JuryOwner::Own && chosen.interactor.is_none() {
             found.interactor = roles::judging(problem, "interactor")?;
         }
         if chosen.checker.is_some() || found.checker.is_some() {
-            stored.forget_checker();
+            tool_file.forget_checker();
         }
-        let mut settings = self.around(&[&found, &stored.settings])?;
+        let mut settings = self.around(&[&found, &tool_file.settings])?;
         // `listen` names one before it is written, and cannot know in which language it will be.
         let is_awaited = |path: &Path| stem(path) == "interactor" && !path.exists();
         if self.flags.interactor.is_none() && settings.interactor.as_deref().is_some_and(is_awaited)
@@ -71,7 +71,8 @@ impl<'a> Layers<'a> {
             ("checker", settings.checker.is_none()),
             ("interactor", settings.interactor.is_none()),
         ];
-        for (role, _) in lacks.into_iter().filter(|&(_, lacks)| lacks && beside == Beside::Unclear)
+        for (role, _) in
+            lacks.into_iter().filter(|&(_, lacks)| lacks && beside == JuryOwner::Unclear)
         {
             if let Ok(Some(path)) = roles::beside(problem, role, "") {
                 let path = shorten(&path).display().to_string();
@@ -80,7 +81,7 @@ impl<'a> Layers<'a> {
                 ));
             }
         }
-        problem.rules.comparison = stored.comparison.unwrap_or(problem.rules.comparison);
+        problem.rules.comparison = tool_file.comparison.unwrap_or(problem.rules.comparison);
         settings.apply_to(problem)
     }
 

@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 
 use super::cases::{discover, nearby};
 use super::files::{has_settings, parent, shorten, stem, visible_entries};
-use super::folder::Beside;
+use super::folder::JuryOwner;
 use super::layers::{Layers, shared_settings};
 use super::package::Package;
 use super::test_plan::TestPlan;
-use super::tools::Stored;
+use super::tools::ToolFile;
 use super::{Settings, Workspace, atcoder, contest, folder, formats, program, subtasks, tools};
 use crate::cache::{Cache, DEFAULT_LIMIT};
 use crate::model::{Languages, OrUsage, Problem, Trust};
@@ -33,10 +33,10 @@ pub struct Loader {
     user: Settings,
     /// From `--tests`.
     pub(super) tests: Option<PathBuf>,
-    /// The packages there.
+    /// The packages that `--tests` names.
     tests_packages: Vec<Package>,
-    /// What it holds, if it is another tool's file.
-    tests_file: Option<Stored>,
+    /// Set if `--tests` names another tool's file.
+    tests_file: Option<ToolFile>,
 }
 
 impl Loader {
@@ -49,9 +49,9 @@ impl Loader {
             let settings = Settings::merge(&[&flags, &here, &root, &user])?;
             let cache = Cache::open(settings.cache_limit.unwrap_or(DEFAULT_LIMIT))?;
             let found = tests.as_ref().map(|tests| contest::below(tests, &cache));
-            let stored = tests.as_ref().map(|tests| tools::in_file(tests, &cache));
+            let tool_file = tests.as_ref().map(|tests| tools::in_file(tests, &cache));
             Ok(Self {
-                tests_file: stored.transpose()?.flatten(),
+                tests_file: tool_file.transpose()?.flatten(),
                 tests_packages: found.transpose()?.unwrap_or_default(),
                 languages: settings.languages()?,
                 workspace,
@@ -114,8 +114,8 @@ impl Loader {
     /// The problem of a folder that is in no workspace.
     pub(super) fn in_folder(&self, path: &Path) -> Result<Problem> {
         let name = path.real_path()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.own(None, &name, path, Sources::Folder(&[]), |problem, has_stored| {
-            nearby::find(problem, None, has_stored, &self.cache)
+        self.own(None, &name, path, OwnSolutions::Folder(&[]), |problem, has_tool_cases| {
+            nearby::find(problem, None, has_tool_cases, &self.cache)
         })
     }
 
@@ -126,9 +126,14 @@ impl Loader {
             None,
             stem(source),
             folder,
-            Sources::Loose { source, is_alone },
-            |problem, has_stored| {
-                nearby::find(problem, Some(source).filter(|_| !is_alone), has_stored, &self.cache)
+            OwnSolutions::Loose { source, is_alone },
+            |problem, has_tool_cases| {
+                nearby::find(
+                    problem,
+                    Some(source).filter(|_| !is_alone),
+                    has_tool_cases,
+                    &self.cache,
+                )
             },
         )
     }
@@ -159,19 +164,20 @@ impl Loader {
         lone: &[PathBuf],
     ) -> Result<Problem> {
         let folder = shorten(&workspace.problems().join(name));
-        let find = |problem: &mut Problem, has_stored| {
+        let find = |problem: &mut Problem, has_tool_cases| {
             let tests = shorten(&workspace.tests(name));
             if tests.exists() {
                 problem.cases = discover(&tests, problem, &self.cache)?;
             } else if name.contains('/') {
-                nearby::find(problem, None, has_stored, &self.cache)?;
+                nearby::find(problem, None, has_tool_cases, &self.cache)?;
             }
             if tests.exists() || problem.cases.is_empty() {
                 problem.tests = tests;
             }
             Ok(())
         };
-        let mut problem = self.own(Some(workspace), name, &folder, Sources::Folder(lone), find)?;
+        let mut problem =
+            self.own(Some(workspace), name, &folder, OwnSolutions::Folder(lone), find)?;
         // The same names from any folder and on any machine, so that results can be merged.
         for solution in &mut problem.solutions {
             let path = std::path::absolute(&solution.program.path)?;
@@ -187,7 +193,7 @@ impl Loader {
         workspace: Option<&Workspace>,
         name: &str,
         folder: &Path,
-        sources: Sources<'_>,
+        sources: OwnSolutions<'_>,
         find_cases: impl FnOnce(&mut Problem, bool) -> Result<()>,
     ) -> Result<Problem> {
         let around = Workspace::around(folder);
@@ -196,10 +202,10 @@ impl Loader {
         let settings = layers.merged()?;
         let mut problem = Problem::new(name, folder.into(), Trust::Trusted, settings.languages()?);
         let (lone, mains) = match sources {
-            Sources::Loose { source, is_alone } => {
+            OwnSolutions::Loose { source, is_alone } => {
                 (is_alone.then_some(&[][..]), vec![source.into()])
             }
-            Sources::Folder(lone) => {
+            OwnSolutions::Folder(lone) => {
                 let inside = program::sources(&problem, folder)?.into_iter();
                 (
                     Some(lone),
@@ -209,13 +215,15 @@ impl Loader {
         };
         let of_source =
             || mains.iter().find_map(|main| tools::of_source(main, &self.cache).transpose());
-        let mut stored =
+        let mut tool_file =
             self.tests_file.clone().map(Ok).or_else(of_source).transpose()?.unwrap_or_default();
         let beside = match sources {
-            Sources::Loose { source, is_alone: false } => folder::claim_beside(&problem, source)?,
-            _ => Beside::Own,
+            OwnSolutions::Loose { source, is_alone: false } => {
+                folder::whose_jury(&problem, source)?
+            }
+            _ => JuryOwner::Own,
         };
-        layers.apply_to(&mut problem, beside, &mut stored)?;
+        layers.apply_to(&mut problem, beside, &mut tool_file)?;
         lone.map(|lone| folder::add_programs(&mut problem, lone)).transpose()?;
         let named = mains.iter().flat_map(|main| program::solution(&problem, main));
         let mut solutions = named.chain(problem.solutions.iter().cloned());
@@ -223,10 +231,10 @@ impl Loader {
         problem.rules.signature = signature.or(problem.rules.signature.take());
         if self.finds_cases {
             if self.tests.is_none() {
-                find_cases(&mut problem, !stored.cases.is_empty())?;
-                stored.add_cases_to(&mut problem);
+                find_cases(&mut problem, !tool_file.cases.is_empty())?;
+                tool_file.add_cases_to(&mut problem);
             } else if self.tests_packages.is_empty() {
-                self.add_given_cases(&mut problem, stored)?;
+                self.add_given_cases(&mut problem, tool_file)?;
             }
             atcoder::add_tools(&mut problem, self.is_scoring, self.tests.as_deref())?;
             subtasks::apply(&settings.subtasks.unwrap_or_default(), &mut problem)?;
@@ -239,12 +247,12 @@ impl Loader {
         Ok(problem)
     }
 
-    /// Those of `--tests`. If that is another tool's file, they are `stored`.
-    fn add_given_cases(&self, problem: &mut Problem, stored: Stored) -> Result<()> {
+    /// Those of `--tests`. If that is another tool's file, they are `tool_file`.
+    fn add_given_cases(&self, problem: &mut Problem, tool_file: ToolFile) -> Result<()> {
         let Some(tests) = self.tests.as_ref().filter(|_| self.finds_cases) else { return Ok(()) };
         (problem.tests, problem.cases) = (tests.clone(), Vec::new());
         match self.tests_file {
-            Some(_) => stored.add_cases_to(problem),
+            Some(_) => tool_file.add_cases_to(problem),
             None => problem.cases = discover(tests, problem, &self.cache)?,
         }
         Ok(())
@@ -252,7 +260,7 @@ impl Loader {
 }
 
 #[derive(Clone, Copy)]
-enum Sources<'a> {
+enum OwnSolutions<'a> {
     /// Those in the problem's folder, and these beside it.
     Folder(&'a [PathBuf]),
     /// One that was named. It `is_alone` if no other problem shares its folder.

@@ -34,10 +34,11 @@ pub use cases::{answer_beside, select};
 pub use files::{
     has_settings, is_litter, is_reserved_on_windows, name_key, same_name, visible_entries,
 };
+pub use folder::is_main;
 pub use library::Library;
 pub use loader::Loader;
 pub use package::read_text;
-pub use program::program;
+pub use program::{is_entry, program};
 pub use roles::{RoleFlags, is_spec, reference};
 pub use settings::{CheckerChoice, PROFILES, Settings};
 pub use statement::find_statement;

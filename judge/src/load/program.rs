@@ -54,13 +54,16 @@ pub fn language_of(
     let sources: Vec<_> = sources.filter_map(|file| Some((languages.of(&file)?, file))).collect();
     let weight = |language: &&Arc<Language>| {
         let own = || sources.iter().filter(|(other, _)| other.id == language.id);
-        let has_entry = own().any(|(_, file)| {
-            ENTRY_STEMS.iter().any(|entry| stem(file).eq_ignore_ascii_case(entry))
-        });
+        let has_entry = own().any(|(_, file)| is_entry(file));
         let (count, rank) = (own().count(), TIE_BREAK.iter().position(|id| *id == language.id));
         (count > 0).then_some((language.id != "bash", count, has_entry, rank))
     };
     languages.all.iter().rev().filter(|language| weight(language).is_some()).max_by_key(weight)
+}
+
+/// Whether the file has one of the names at which a program of several files starts.
+pub fn is_entry(file: &Path) -> bool {
+    ENTRY_STEMS.iter().any(|entry| stem(file).eq_ignore_ascii_case(entry))
 }
 
 /// The solution of `problem` at `path`, which is expected to pass.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use super::files::{read_tidy, spellings};
+use super::files::{named_in, read_tidy, spellings};
 use super::program::program;
 use super::subtasks::{self, Subtask};
 use crate::model::text::{clip, nearest, suggestion, visible_line};
@@ -164,8 +164,7 @@ impl Settings {
         });
         let others = settings.interactor.iter_mut().chain(&mut settings.library_checker);
         for path in checker.chain(others).chain(&mut settings.include) {
-            let in_home = path.strip_prefix("~").ok().zip(env::home_dir());
-            *path = in_home.map_or_else(|| folder.join(&path), |(rest, home)| home.join(rest));
+            *path = named_in(folder, path);
         }
         Ok(settings)
     }

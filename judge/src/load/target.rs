@@ -72,8 +72,8 @@ impl Loader {
         self.on_tests(self.whole(workspace, name).flatten().or_usage()?).or_usage()
     }
 
-    /// The same for one that is all in its own folder, in a time that does not grow with the workspace.
-    pub fn received(&self, workspace: &Workspace, name: &str) -> Result<Target> {
+    /// For a problem whose sources are all in its folder, so that the workspace need not be listed.
+    pub fn problem_in_folder(&self, workspace: &Workspace, name: &str) -> Result<Target> {
         self.named_with(workspace, name, &[]).map(whole).or_usage()
     }
 

@@ -10,7 +10,7 @@ use crate::model::text::{clip, size, visible_line};
 const LARGEST_HEAD: u64 = 32 * 1024;
 const LARGEST_BODY: u64 = 16 * MIB;
 /// For the whole request, so that a trickle cannot hold a thread.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// A browser names the sender of every post, and only an extension has one of these schemes.
 const EXTENSIONS: [&str; 3] =
@@ -37,7 +37,7 @@ impl From<io::Error> for Refusal {
         match error.kind() {
             ErrorKind::TimedOut | ErrorKind::WouldBlock => Self {
                 status: "408 Request Timeout",
-                reason: format!("it took more than {} s to arrive", PATIENCE.as_secs()),
+                reason: format!("it took more than {} s to arrive", TIME_LIMIT.as_secs()),
             },
             ErrorKind::UnexpectedEof => Self::bad_request("it was cut short"),
             _ => Self::bad_request(error),
@@ -47,9 +47,9 @@ impl From<io::Error> for Refusal {
 
 pub struct Connection<S>(BufReader<S>);
 
-impl Connection<Timed> {
+impl Connection<TimedStream> {
     pub fn new(stream: TcpStream) -> Self {
-        Self(BufReader::new(Timed { stream, deadline: Instant::now() + PATIENCE }))
+        Self(BufReader::new(TimedStream { stream, deadline: Instant::now() + TIME_LIMIT }))
     }
 
     /// A sender that has left is no loss.
@@ -150,12 +150,12 @@ impl<S: Read + Write> Connection<S> {
     }
 }
 
-pub struct Timed {
+pub struct TimedStream {
     stream: TcpStream,
     deadline: Instant,
 }
 
-impl Read for Timed {
+impl Read for TimedStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {
@@ -166,7 +166,7 @@ impl Read for Timed {
     }
 }
 
-impl Write for Timed {
+impl Write for TimedStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stream.write(bytes)
     }

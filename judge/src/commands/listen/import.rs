@@ -18,49 +18,49 @@ const CONTEST_HEADING: &str = "# `judge a` means the problem a of this contest.\
 
 #[derive(Default)]
 pub struct Importer {
-    contest: Arrivals,
+    contest: IncomingContest,
     index: Index,
     /// For each name that was taken, the number that it has last been given.
     numbers: HashMap<String, usize>,
 }
 
-/// The contest that is coming in.
 #[derive(Default)]
-struct Arrivals {
+struct IncomingContest {
     batch: Option<Batch>,
     count: usize,
     /// Once `a` is some other contest's, a plain `d` in this one would only confuse.
-    shuns_labels: bool,
+    avoids_labels: bool,
 }
 
 impl Importer {
     pub fn import(&mut self, post: &Post, loader: &Loader) -> Result<(Target, ImportedProblem)> {
         if post.batch.is_none() || post.batch != self.contest.batch {
-            self.contest = Arrivals { batch: post.batch.clone(), ..Arrivals::default() };
+            self.contest =
+                IncomingContest { batch: post.batch.clone(), ..IncomingContest::default() };
         }
         self.contest.count += 1;
         let workspace = &scaffold::workspace(loader)?;
         let earlier = self.index.find(&post.identity(), workspace, loader)?;
-        let (is_new, mut remarks) = (earlier.is_none(), Vec::new());
+        let (is_new, mut notes) = (earlier.is_none(), Vec::new());
         let name = match earlier {
             Some(name) => name,
             None => {
                 let name = self.free_name(post, workspace, loader)?;
-                create(&name, post, workspace, loader, &mut remarks)?;
+                create(&name, post, workspace, loader, &mut notes)?;
                 name
             }
         };
-        let before = loader.received(workspace, &name)?.problem;
-        remarks.extend(post.differences(&before).into_iter().filter(|_| !is_new));
+        let before = loader.problem_in_folder(workspace, &name)?.problem;
+        notes.extend(post.differences(&before).into_iter().filter(|_| !is_new));
         let samples = match post.is_interactive() {
             true => 0,
-            false => samples::add(&before, &post.tests, &mut remarks)?,
+            false => samples::add(&before, &post.tests, &mut notes)?,
         };
-        make_present(&name, workspace)?;
+        set_present_contest(&name, workspace)?;
         self.index.add(post.identity(), &name, workspace);
 
         let size = post.batch.as_ref().map(|batch| batch.size).filter(|&size| size > 1);
-        let target = loader.received(workspace, &name)?;
+        let target = loader.problem_in_folder(workspace, &name)?;
         let problem = &target.problem;
         let imported = ImportedProblem {
             summary: ProblemSummary::new(problem, &problem.limits),
@@ -75,7 +75,7 @@ impl Importer {
             is_new,
             samples,
             place: size.map(|size| (self.contest.count, size)),
-            notes: remarks,
+            notes,
         };
         Ok((target, imported))
     }
@@ -96,11 +96,11 @@ impl Importer {
             let is_free = !is_reserved(&name) && self.index.is_free(&folder, &name, workspace)?;
             Ok(is_free.then(|| format!("{folder}{name}")))
         };
-        if let Some(label) = naming::label(&post.title).filter(|_| !self.contest.shuns_labels) {
+        if let Some(label) = naming::label(&post.title).filter(|_| !self.contest.avoids_labels) {
             if let Some(name) = if_free(&label)? {
                 return Ok(name);
             }
-            self.contest.shuns_labels = true;
+            self.contest.avoids_labels = true;
         }
         let slug = naming::slug(&post.title);
         let number = self.numbers.entry(format!("{folder}{slug}")).or_insert(1);
@@ -120,16 +120,16 @@ fn create(
     post: &Post,
     workspace: &Workspace,
     loader: &Loader,
-    remarks: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<()> {
     let mut draft = Draft::new(name, None, loader)?;
-    draft.settings = post.identity() + &post.settings(remarks);
+    draft.settings = post.identity() + &post.settings(notes);
     (draft.interactive, draft.fields) = (post.is_interactive(), post.fields());
     if draft.interactive {
         // Until there is one nothing can be judged, so no verdict can mislead.
         let interactor = format!("interactor.{}", draft.language.extensions[0]);
         draft.settings += &setting("interactor", &*interactor);
-        remarks.push(format!(
+        notes.push(format!(
             "interactive; judging it takes problems/{name}/{interactor}, or one in another language"
         ));
     }
@@ -143,7 +143,7 @@ fn create(
 }
 
 /// Makes the problem's contest the one in which short names are looked up.
-fn make_present(name: &str, workspace: &Workspace) -> Result<()> {
+fn set_present_contest(name: &str, workspace: &Workspace) -> Result<()> {
     let (path, contest) = (workspace.contest_file(), name.rsplit_once('/').unwrap_or_default().0);
     if contest.is_empty() && !path.exists() {
         return Ok(());

@@ -88,7 +88,7 @@ impl Post {
         Fields { url, judge, contest, ..Fields::today(&self.heading()) }
     }
 
-    /// A remark for each thing that it says otherwise than the problem that it made before.
+    /// A note for each thing that it says otherwise than the problem that it made before.
     pub fn differences(&self, Problem { limits, rules, .. }: &Problem) -> Vec<String> {
         let seconds = self.time_limit.and_then(|millis| parse_time(&format!("{millis}ms")).ok());
         let bytes = self.memory_limit.and_then(|limit| parse_size(&limit.to_string()).ok());
@@ -108,17 +108,17 @@ impl Post {
             ("output file", file(&self.output), or_none(&rules.output_file)),
             ("kind of problem", self.interactive.map(kind), kind(rules.interactor.is_some())),
         ];
-        let remark = |(what, came, stored): (&str, Option<String>, String)| {
+        let note = |(what, came, stored): (&str, Option<String>, String)| {
             let came = came.filter(|came| *came != stored)?;
             Some(format!(
                 "the {what} that came ({came}) differs from the stored one ({stored}); problem.toml is kept"
             ))
         };
-        facts.into_iter().filter_map(remark).collect()
+        facts.into_iter().filter_map(note).collect()
     }
 
-    /// The limits and the named files. What has to be left out gets a remark.
-    pub fn settings(&self, remarks: &mut Vec<String>) -> String {
+    /// The limits and the named files. What has to be left out gets a note.
+    pub fn settings(&self, notes: &mut Vec<String>) -> String {
         let mut text = String::new();
         let seconds = self.time_limit.map(|millis| millis / 1e3);
         let limits = [
@@ -131,11 +131,11 @@ impl Post {
         for (key, limit) in limits {
             match limit {
                 Some(limit) => text += &format!("{key} = {limit}\n"),
-                None => remarks.push(format!("no usable {key} came, so the default holds")),
+                None => notes.push(format!("no usable {key} came, so the default holds")),
             }
         }
         if self.input.as_ref().is_some_and(|input| input.kind == "regex") {
-            remarks.push("its input is a file to download; here it comes on stdin".into());
+            notes.push("its input is a file to download; here it comes on stdin".into());
             return text;
         }
         for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
@@ -145,7 +145,7 @@ impl Post {
             let name = visible_line(clip(file.file_name.as_deref().unwrap_or_default(), 200));
             match Problem::stream_file_name(&name) {
                 Ok(name) => text += &setting(key, name),
-                Err(error) => remarks.push(format!("{key} was left out: {error}")),
+                Err(error) => notes.push(format!("{key} was left out: {error}")),
             }
         }
         text

@@ -12,8 +12,8 @@ use crate::model::text::{clip, visible_line};
 
 const STEM: &str = "sample";
 
-/// Returns how many are new. Whatever differs from the stored ones gets a remark.
-pub fn add(problem: &Problem, samples: &[Sample], remarks: &mut Vec<String>) -> Result<usize> {
+/// Returns how many are new. Whatever differs from the stored ones gets a note.
+pub fn add(problem: &Problem, samples: &[Sample], notes: &mut Vec<String>) -> Result<usize> {
     let content = |text: &str| Content::Bytes(text.as_bytes().into());
     let (mut folder, mut added) = (CaseFolder::open(&problem.tests, &problem.cases)?, 0);
     let mut came = HashSet::new();
@@ -25,13 +25,13 @@ pub fn add(problem: &Problem, samples: &[Sample], remarks: &mut Vec<String>) -> 
             if let Some(answer) = answer.filter(|_| is_first || case.answer.is_some()) {
                 match add_answer(case, &content(answer)) {
                     Ok(None) => {}
-                    Ok(Some(_)) => remarks.push(format!("{} has an answer now", case.name)),
-                    Err(_) if case.answer.is_some() => remarks.push(format!(
+                    Ok(Some(_)) => notes.push(format!("{} has an answer now", case.name)),
+                    Err(_) if case.answer.is_some() => notes.push(format!(
                         "the answer that came for {} differs from the stored one, which is kept; it is `{}`",
                         case.name,
                         clip(&visible_line(answer.trim_end()), 200)
                     )),
-                    Err(error) => remarks.push(format!("{error:#}")),
+                    Err(error) => notes.push(format!("{error:#}")),
                 }
             }
             continue;
@@ -39,7 +39,7 @@ pub fn add(problem: &Problem, samples: &[Sample], remarks: &mut Vec<String>) -> 
         let name = folder.free_name(STEM);
         folder.add(&name, &content(input), answer.map(content).as_ref())?;
         if answer.is_none() {
-            remarks.push(format!("{name} came without an answer, so it is not checked"));
+            notes.push(format!("{name} came without an answer, so it is not checked"));
         }
         added += 1;
     }
@@ -48,11 +48,11 @@ pub fn add(problem: &Problem, samples: &[Sample], remarks: &mut Vec<String>) -> 
     let gone: Vec<&str> = stored.filter(|name| !came.contains(*name)).collect();
     if !gone.is_empty() {
         let names = clip(&gone.join(", "), 100);
-        remarks.push(format!("the samples differ from the stored ones: {names} did not come again; remove what is outdated"));
+        notes.push(format!("the samples differ from the stored ones: {names} did not come again; remove what is outdated"));
     }
     if added > 0 && samples.iter().flat_map(|sample| &sample.output).any(|it| has_real_number(it)) {
         let advice = "if an error is allowed, put checker = \"float:1e-6\" in problem.toml";
-        remarks.push(format!("the answers hold real numbers; {advice}"));
+        notes.push(format!("the answers hold real numbers; {advice}"));
     }
     Ok(added)
 }

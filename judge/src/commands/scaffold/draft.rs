@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::fields::Fields;
 use crate::load::{
-    Loader, Settings, Workspace, is_reserved_on_windows, same_name, visible_entries,
+    self, Loader, Settings, Workspace, is_reserved_on_windows, same_name, visible_entries,
 };
 use crate::model::text::visible_line;
 use crate::model::{Language, OrUsage, usage};
@@ -67,7 +67,7 @@ pub struct Draft {
     /// The text of `problem.toml`. Without any, there is no such file.
     pub settings: String,
     /// Whether the problem is there already, and only gains a source in another language.
-    pub joins: bool,
+    pub adds_language: bool,
 }
 
 impl Draft {
@@ -85,11 +85,18 @@ impl Draft {
     pub fn new(name: &str, language: Option<Arc<Language>>, loader: &Loader) -> Result<Self> {
         let language = language.map_or_else(|| preferred_language(loader), Ok)?;
         let (settings, fields) = (String::new(), Fields::today(name));
-        Ok(Self { name: name.into(), language, interactive: false, fields, settings, joins: false })
+        Ok(Self {
+            name: name.into(),
+            language,
+            interactive: false,
+            fields,
+            settings,
+            adds_language: false,
+        })
     }
 
     /// Refuses a name that is taken, unless that problem has no `main` in the chosen language.
-    pub fn fit_in(
+    pub fn check_against(
         &mut self,
         workspace: &Workspace,
         loader: &Loader,
@@ -105,7 +112,7 @@ impl Draft {
         {
             return Err(usage!("the problem {name} is already there; choose another name"));
         }
-        (self.name, self.joins) = (name, true);
+        (self.name, self.adds_language) = (name, true);
         Ok(())
     }
 
@@ -116,10 +123,10 @@ impl Draft {
         // Nothing in `main.py` says that PyPy was asked for.
         let Language { id, extensions, .. } = &*self.language;
         let alike = loader.languages.all.iter().filter(|other| other.extensions == *extensions);
-        let is_news = loader.settings.language.as_ref() == Some(id) && alike.count() > 1;
-        let choice = if is_news { setting("language", &**id) } else { String::new() };
+        let is_worth_saving = loader.settings.language.as_ref() == Some(id) && alike.count() > 1;
+        let choice = if is_worth_saving { setting("language", &**id) } else { String::new() };
         let settings = self.settings.clone() + &choice;
-        if !settings.is_empty() && !self.joins {
+        if !settings.is_empty() && !self.adds_language {
             create(&folder.join("problem.toml"), settings.as_bytes())?;
         }
         create(&folder.join(&file), &text)?;
@@ -202,6 +209,6 @@ fn own_template(loader: &Loader, language: &Language) -> Result<Option<PathBuf>>
 }
 
 fn is_main(path: &Path, language: &Language) -> bool {
-    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+    load::is_main(path)
         && language.extensions.iter().any(|known| path.extension() == Some(known.as_ref()))
 }

@@ -20,7 +20,7 @@ pub fn new(request: &Request, events: &Events) -> Result<()> {
         let mut draft = Draft::named(word, &loader)?;
         if let Some(workspace) = &loader.workspace {
             let is_chosen = draft.name != *word || request.settings.language.is_some();
-            draft.fit_in(workspace, &loader, is_chosen)?;
+            draft.check_against(workspace, &loader, is_chosen)?;
         }
         if drafts.iter().any(|other| same_name(&other.name, &draft.name)) {
             return Err(usage!("{} is named twice", draft.name));
@@ -30,7 +30,7 @@ pub fn new(request: &Request, events: &Events) -> Result<()> {
     let workspace = workspace(&loader)?;
     for draft in &drafts {
         events.send(Event::Saved { file: &draft.write(&workspace, &loader)? })?;
-        if draft.joins {
+        if draft.adds_language {
             let (name, id) = (&draft.name, &draft.language.id);
             events.note(&format!("{name} has several sources now; `-l {id}` chooses this one"));
         }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::pairing::{self, Pairing};
@@ -36,11 +36,8 @@ pub fn discover(place: &Path, problem: &mut Problem, cache: &Cache) -> Result<Ve
     }
     problem.read_from.push(place.into());
     let folder = archive::unpack(place, cache)?;
-    // Errors should name the zip, and not its copy in the cache.
-    let rename = |error| {
-        anyhow!(format!("{error:#}").replace(&*folder.to_string_lossy(), &place.to_string_lossy()))
-    };
-    among(&folder, [&folder], |_| {}).map_err(rename)
+    among(&folder, [&folder], |_| {})
+        .map_err(|error| archive::with_name_of_zip(place, &folder, error))
 }
 
 /// With the answer that its name, or its folder's name, pairs it with.
@@ -53,16 +50,16 @@ fn one_case(file: &Path) -> Result<Case> {
     entries.retain(|path| {
         if root == folder { path.is_file() } else { path.is_dir() && pairing::is_side_folder(path) }
     });
-    let listing = Listing::of(root, &entries)?;
-    let is_file = |&index: &usize| shorten(&listing.paths[index]) == shorten(&file);
+    let files = CaseFiles::of(root, &entries)?;
+    let is_file = |&index: &usize| shorten(&files.paths[index]) == shorten(&file);
     let own =
-        listing.pairings().into_iter().find(|it| it.inputs.iter().chain(&it.answers).any(is_file));
+        files.pairings().into_iter().find(|it| it.inputs.iter().chain(&it.answers).any(is_file));
     match own {
         Some(mut pairing) => {
             if pairing.inputs.iter().any(is_file) {
                 pairing.inputs.retain(is_file);
             }
-            listing.case(pairing)
+            files.case(pairing)
         }
         None => Ok(Case::new(stem(&file).into(), Data::File(file.clone()), None)),
     }
@@ -74,22 +71,22 @@ pub fn among<'a>(
     entries: impl IntoIterator<Item = &'a PathBuf>,
     choose: impl FnOnce(&mut Vec<Pairing>),
 ) -> Result<Vec<Case>> {
-    let listing = Listing::of(root, entries)?;
-    let mut pairings = listing.pairings();
+    let files = CaseFiles::of(root, entries)?;
+    let mut pairings = files.pairings();
     pairings.sort_by(|a, b| natural_order(&a.name, &b.name));
     choose(&mut pairings);
-    pairings.into_iter().map(|pairing| listing.case(pairing)).collect()
+    pairings.into_iter().map(|pairing| files.case(pairing)).collect()
 }
 
 /// The files that may be parts of cases.
-struct Listing<'a> {
+struct CaseFiles<'a> {
     root: &'a Path,
     paths: Vec<PathBuf>,
     /// Broken links, pipes and the like.
     unusable: Vec<PathBuf>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> CaseFiles<'a> {
     fn of<'b>(root: &'a Path, entries: impl IntoIterator<Item = &'b PathBuf>) -> Result<Self> {
         let (mut paths, mut unusable) = (Vec::new(), Vec::new());
         let walks =

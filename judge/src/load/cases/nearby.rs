@@ -24,16 +24,16 @@ pub fn cargo_root(path: &Path) -> Option<PathBuf> {
 }
 
 /// Sets the problem's cases. Without a `source`, all that its folder holds is of this one problem.
-/// `has_stored` tells that another tool's file has some cases of it too.
+/// `has_tool_cases` tells that another tool's file has some cases of it too.
 pub fn find(
     problem: &mut Problem,
     source: Option<&Path>,
-    has_stored: bool,
+    has_tool_cases: bool,
     cache: &Cache,
 ) -> Result<()> {
     let (mut name, folder) = (problem.name.clone(), problem.folder.clone());
     let sources = source.map(|_| source_names(&folder, &problem.languages, false)).transpose()?;
-    let mut owners = Owners::new(&name, &sources.unwrap_or_default(), has_stored);
+    let mut owners = Owners::new(&name, &sources.unwrap_or_default(), has_tool_cases);
     search(problem, &name, &folder, &mut owners, [Unowned::Doubted, Unowned::Kept], cache)?;
 
     if let Some((root, binary)) =
@@ -45,7 +45,7 @@ pub fn find(
                 owners = Owners::new(
                     &name,
                     &source_names(parent(&binary), &problem.languages, true)?,
-                    has_stored,
+                    has_tool_cases,
                 );
                 Unowned::KeptAtTop
             }
@@ -89,8 +89,8 @@ fn source_names(folder: &Path, languages: &Languages, with_folders: bool) -> Res
     Ok(entries.iter().map(|path| stem(path).into()).collect())
 }
 
-/// A place that is called `name` wins over all that is not named after it. Otherwise `folder` and its usual folders count together,
-/// each under its own rule for the cases that are named after no source.
+/// A place that is called `name` wins over all that is not named after it. Otherwise `folder` and
+/// its usual folders count together, each under its own rule for cases named after no source.
 fn search(
     problem: &mut Problem,
     name: &str,

@@ -26,25 +26,25 @@ pub struct Owners {
     /// Whether the source could solve any of the problems.
     is_general: bool,
     /// Whether another tool's file holds cases of it.
-    has_stored: bool,
+    has_tool_cases: bool,
     pub warnings: Vec<String>,
 }
 
 impl Owners {
     /// `sources` are the names of those in the folder. They lack `own` if that is an executable.
-    pub fn new(own: &str, sources: &[String], has_stored: bool) -> Self {
+    pub fn new(own: &str, sources: &[String], has_tool_cases: bool) -> Self {
         let own = own.to_lowercase();
         let mut neighbours: BTreeSet<String> = sources.iter().map(|it| it.to_lowercase()).collect();
         let is_general = !neighbours.remove(&own) || is_general(&own);
         // `2.cpp` may be a second attempt, while `1001.cpp` is a problem.
         let is_attempt = |name: &str| is_numbered(name) && name.len() < 3;
         neighbours.retain(|name| !is_attempt(name) && !self::is_general(name));
-        Self { own, neighbours, is_general, has_stored, warnings: Vec::new() }
+        Self { own, neighbours, is_general, has_tool_cases, warnings: Vec::new() }
     }
 
     /// Whether a case that is added for the source must be kept from others.
     pub fn is_shared(&self) -> bool {
-        self.has_stored || !self.neighbours.is_empty()
+        self.has_tool_cases || !self.neighbours.is_empty()
     }
 
     /// Whether a case is named after the source. A bare `a.in` may be a solution's own scratch file.
@@ -60,7 +60,7 @@ impl Owners {
         let owners: Vec<Option<&str>> = cases.iter().map(|case| self.owner(&case.name)).collect();
         let distinct: BTreeSet<Option<&str>> = owners.iter().copied().collect();
         let has_named = distinct.contains(&Some(&self.own));
-        let has_own = has_named || self.has_stored;
+        let has_own = has_named || self.has_tool_cases;
         if !has_own && self.is_general && (distinct.len() == 1 || distinct.contains(&None)) {
             return;
         }

@@ -11,7 +11,7 @@ use toml::Value;
 
 use crate::load::Settings;
 use crate::load::package::programs::PackagePrograms;
-use crate::load::package::{Holds, Package, read_text};
+use crate::load::package::{Holds, Package, add_case, read_text};
 use crate::model::Verdict::{
     self, Accepted, MemoryLimit, OutputLimit, PresentationError, RuntimeError, TimeLimit,
     WrongAnswer,
@@ -69,22 +69,22 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let programs = PackagePrograms::new(package, problem.languages.clone(), &PARTS, "in")?;
     let text = read_text(&path)?.unwrap_or_default();
     let info: Info = toml::from_str(&text).with_context(|| path.display().to_string())?;
-    let sources = Sources::new(package, programs, &info.params)?;
+    let reader = ProgramReader::new(package, programs, &info.params)?;
     let seconds = info.timelimit;
     ensure!((0.001..=86_400.0).contains(&seconds), "{}: `timelimit` is {seconds}", path.display());
     (problem.limits.time, problem.limits.memory) = (Duration::from_secs_f64(seconds), MEMORY);
-    (problem.tests, problem.trust) = (root.join("in"), sources.programs.trust());
+    (problem.tests, problem.trust) = (root.join("in"), reader.programs.trust());
     problem.url = Some(format!("https://judge.yosupo.jp/problem/{}", problem.name));
     problem.read_from.extend([path, root.join(HASHES), root.join("gen")]);
 
-    let program = sources.read(info.checker.as_deref().unwrap_or("checker.cpp"))?;
+    let program = reader.read(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     problem.rules.checkers.push(JuryProgram { program, protocol: Protocol::Testlib });
-    let program = sources.read(info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
+    let program = reader.read(info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
     problem.inputs.validators.push(Validator { program, valid_exit_code: 0 });
 
     let main = Listed { name: MAIN.into(), ..Listed::default() };
     for listed in [&main].into_iter().chain(info.solutions.iter().filter(|it| it.name != MAIN)) {
-        let mut program = sources.read(&format!("sol/{}", listed.name))?;
+        let mut program = reader.read(&format!("sol/{}", listed.name))?;
         if listed.function {
             program.overlay = vec![root.join("grader")];
             program.include.push(root.join("sol"));
@@ -92,11 +92,11 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
         let (name, expectation) = (package.label(&program.path), expectation(listed)?);
         problem.solutions.push(Solution { name, program, expectation });
     }
-    add_cases(&info.tests, &sources, problem)
+    add_cases(&info.tests, &reader, problem)
 }
 
-fn add_cases(all: &[Tests], sources: &Sources<'_>, problem: &mut Problem) -> Result<()> {
-    let (root, main) = (&sources.package.root, Arc::new(problem.solutions[0].program.clone()));
+fn add_cases(all: &[Tests], reader: &ProgramReader<'_>, problem: &mut Problem) -> Result<()> {
+    let (root, main) = (&reader.package.root, Arc::new(problem.solutions[0].program.clone()));
     let total = all.iter().fold(0, |total, tests| tests.number.saturating_add(total));
     ensure!(total <= MOST_CASES, "{} lists over {MOST_CASES} cases", root.join(INFO).display());
     let text = read_text(&root.join(HASHES))?.unwrap_or("{}".into());
@@ -105,11 +105,11 @@ fn add_cases(all: &[Tests], sources: &Sources<'_>, problem: &mut Problem) -> Res
     let rules = Arc::new(CaseRules { verbatim: true, ..CaseRules::default() });
     for Tests { name: file, number } in all {
         let (stem, kind) = file.rsplit_once('.').unwrap_or((file, ""));
-        let generator = (kind != "in").then(|| sources.read(&format!("gen/{file}")).map(Arc::new));
+        let generator = (kind != "in").then(|| reader.read(&format!("gen/{file}")).map(Arc::new));
         let generator = generator.transpose()?;
         for index in 0..*number {
             let name = format!("{stem}_{index:02}");
-            let input = sources.inside(&format!("gen/{name}.in"))?;
+            let input = reader.inside(&format!("gen/{name}.in"))?;
             ensure!(generator.is_some() || input.is_file(), "{} is missing", input.display());
             let missing = MissingTexts {
                 input: generator.clone().map(|it| Generation::new(it, vec![index.to_string()])),
@@ -117,9 +117,8 @@ fn add_cases(all: &[Tests], sources: &Sources<'_>, problem: &mut Problem) -> Res
                 input_sha256: hashes.remove(&format!("{name}.in")),
                 answer_sha256: hashes.remove(&format!("{name}.out")),
             };
-            problem.missing.insert(name.clone(), missing);
             let (input, rules) = (Data::File(input), rules.clone());
-            problem.cases.push(Case { name, input, answer: None, rules });
+            add_case(Case { name, input, answer: None, rules }, missing, problem);
         }
     }
     Ok(())
@@ -146,7 +145,7 @@ fn expectation(listed: &Listed) -> Result<Expectation> {
     })
 }
 
-struct Sources<'a> {
+struct ProgramReader<'a> {
     package: &'a Package,
     programs: PackagePrograms,
     /// The headers that all problems share.
@@ -155,7 +154,7 @@ struct Sources<'a> {
     parameters: String,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> ProgramReader<'a> {
     fn new(
         package: &'a Package,
         mut programs: PackagePrograms,

@@ -12,12 +12,13 @@ mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::Settings;
+use super::archive::with_name_of_zip;
 use super::files::{as_saved, is_spelling};
 use super::package::{Holds, Package, programs};
-use crate::model::{Problem, Trust};
+use crate::model::{Expectation, Problem, Trust};
 
 struct Format {
     recognises: fn(Holds<'_>) -> bool,
@@ -70,16 +71,15 @@ pub fn read(package: &Package, settings: &Settings, flags: &Settings) -> Result<
         problem.read_from.extend(settings.files.iter().cloned().chain(zip.map(Into::into)));
         let format = format_of(root).with_context(|| format!("{} is gone", shown.display()))?;
         (format.read)(package, settings, &mut problem)?;
+        problem.solutions.sort_by_key(|solution| solution.expectation != Expectation::ACCEPTED);
         duplicates::unify(&mut problem.cases);
-        obey(&mut problem, flags)?;
+        apply_flags(&mut problem, flags)?;
         Ok(problem)
     };
-    read().map_err(|error| {
-        anyhow!(format!("{error:#}").replace(&*root.to_string_lossy(), &shown.to_string_lossy()))
-    })
+    read().map_err(|error| with_name_of_zip(shown, root, error))
 }
 
-fn obey(problem: &mut Problem, flags: &Settings) -> Result<()> {
+fn apply_flags(problem: &mut Problem, flags: &Settings) -> Result<()> {
     Settings::merge(&[flags])?.apply_to(problem)?;
     if flags.time_limit.is_some() {
         (problem.timing, problem.headroom) = (None, None);

@@ -12,7 +12,7 @@ use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
 use crate::model::{
     Comparison, Expectation, Group, JuryProgram, Label, Problem, Program, Protocol, Rule, Scope,
-    Spacing, Validator, Verdict,
+    Spacing, Verdict,
 };
 use crate::sys::files::is_executable;
 
@@ -62,14 +62,13 @@ pub fn find(programs: &PackagePrograms, root: &Path, names: &[&str]) -> Result<O
 }
 
 /// A generator, a validator, a checker or a manager. It may import the files beside it.
-pub fn tool(programs: &PackagePrograms, path: &Path) -> Result<Program> {
+pub fn program(programs: &PackagePrograms, path: &Path) -> Result<Program> {
     if path.extension().is_none() && is_executable(path) {
         return Ok(Program::new(path.into(), None, programs.trust()));
     }
-    let program = match path.is_file() {
-        true if path.extension().is_none() => Err("it is not executable".into()),
-        true => programs.source(path),
-        false => Err("the file is missing".into()),
+    let program = match path.is_file() && path.extension().is_none() {
+        true => Err("it is not executable".into()),
+        false => programs.source(path),
     };
     let mut program =
         program.map_err(|reason| anyhow!("{} cannot be run: {reason}", path.display()))?;
@@ -79,21 +78,8 @@ pub fn tool(programs: &PackagePrograms, path: &Path) -> Result<Program> {
     Ok(program)
 }
 
-pub fn jury(programs: &PackagePrograms, path: &Path) -> Result<JuryProgram> {
-    Ok(JuryProgram { program: tool(programs, path)?, protocol: Protocol::Cms })
-}
-
-/// One that cannot be run is named, and does not keep the solutions from being judged.
-pub fn add_validator(
-    package: &Package,
-    path: &Path,
-    program: Result<Program>,
-    problem: &mut Problem,
-) {
-    match program {
-        Ok(program) => problem.inputs.validators.push(Validator { program, valid_exit_code: 0 }),
-        Err(error) => problem.omit(package.relative(path), error.to_string()),
-    }
+pub fn jury_program(programs: &PackagePrograms, path: &Path) -> Result<JuryProgram> {
+    Ok(JuryProgram { program: program(programs, path)?, protocol: Protocol::Cms })
 }
 
 /// Builds every solution with the source of its language that has one of `names` in `folders`.

@@ -19,7 +19,7 @@ const MOST_FILES: usize = 1_000_000;
 
 /// Checks the links in and below `parts` of the package. Returns where those that leave it lead.
 /// Those that were checked out as text are added to `as_text`.
-pub fn vet(root: &Path, parts: &[PathBuf], as_text: &mut TextLinks) -> Result<Vec<PathBuf>> {
+pub fn check(root: &Path, parts: &[PathBuf], as_text: &mut TextLinks) -> Result<Vec<PathBuf>> {
     let root = root.real_path()?;
     let contest = contest_of(&root);
     let mut outside = Vec::new();

@@ -12,6 +12,7 @@ pub use text_links::TextLinks;
 
 use super::files::{as_saved, read_tidy};
 use crate::model::text::{clip, slashed, stays_inside};
+use crate::model::{Case, Expectation, MissingTexts, Problem, Program, Solution, Validator};
 use crate::sys::files::RealPath;
 
 /// Tells whether a folder or a zip holds a file, or with a last `/` a folder, of that name.
@@ -41,6 +42,44 @@ impl Package {
     pub fn relative(&self, path: &Path) -> String {
         slashed(path.strip_prefix(&self.root).unwrap_or(path))
     }
+
+    /// Adds the solution at `path`, or else the reason why it is left out.
+    pub fn add_solution(
+        &self,
+        path: &Path,
+        found: Result<(Program, Expectation), String>,
+        problem: &mut Problem,
+    ) {
+        match found {
+            Ok((program, expectation)) => {
+                problem.solutions.push(Solution { name: self.label(path), program, expectation })
+            }
+            Err(reason) => problem.omit(self.relative(path), reason),
+        }
+    }
+
+    /// One that cannot be run is named, and does not keep the solutions from being judged.
+    pub fn add_validator(
+        &self,
+        path: &Path,
+        found: Result<Program, String>,
+        problem: &mut Problem,
+    ) {
+        match found {
+            Ok(program) => {
+                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
+            }
+            Err(reason) => problem.omit(self.relative(path), reason),
+        }
+    }
+}
+
+/// Adds `case`, and notes the texts that it lacks, if any.
+pub fn add_case(case: Case, missing: MissingTexts, problem: &mut Problem) {
+    if missing.input.is_some() || missing.answer.is_some() {
+        problem.missing.insert(case.name.clone(), missing);
+    }
+    problem.cases.push(case);
 }
 
 /// The file below `root` that a package names with `text`.

@@ -43,8 +43,8 @@ impl PackagePrograms {
         let root = &package.root;
         let parts: Vec<PathBuf> = used.iter().map(|part| as_saved(&root.join(part))).collect();
         let mut links = TextLinks::default();
-        links::vet(root, &[root.join(data)], &mut links)?;
-        let mut readable = links::vet(root, &parts, &mut links)?;
+        links::check(root, &[root.join(data)], &mut links)?;
+        let mut readable = links::check(root, &parts, &mut links)?;
         let inside = visible_entries(root)?.into_iter();
         readable.extend(inside.filter(|path| !path.is_symlink() && !path.ends_with(data)));
         Ok(Self { languages, constants: BTreeMap::new(), guesses_python2: false, links, readable })
@@ -56,20 +56,20 @@ impl PackagePrograms {
     }
 
     /// Checks the links of files that the package names one by one.
-    pub fn admit(&mut self, package: &Package, paths: &[PathBuf]) -> Result<()> {
+    pub fn check_links_to(&mut self, package: &Package, paths: &[PathBuf]) -> Result<()> {
         let above = paths.iter().flat_map(|path| {
             path.ancestors()
                 .take_while(|above| *above != package.root && above.starts_with(&package.root))
         });
         let links: Vec<PathBuf> = above.filter(|path| path.is_symlink()).map(Into::into).collect();
-        self.readable.extend(links::vet(&package.root, &links, &mut self.links)?);
+        self.readable.extend(links::check(&package.root, &links, &mut self.links)?);
         Ok(())
     }
 
     /// Checks the links in a folder that only some packages have a use for.
-    pub fn admit_folder(&mut self, package: &Package, folder: &str) -> Result<()> {
+    pub fn check_links_in(&mut self, package: &Package, folder: &str) -> Result<()> {
         let root = &package.root;
-        self.readable.extend(links::vet(root, &[root.join(folder)], &mut self.links)?);
+        self.readable.extend(links::check(root, &[root.join(folder)], &mut self.links)?);
         Ok(())
     }
 
@@ -94,6 +94,9 @@ impl PackagePrograms {
 
     /// A file or a folder of sources, or the reason why it cannot be run.
     pub fn source(&self, path: &Path) -> Result<Program, String> {
+        if !path.exists() {
+            return Err("the file is missing".into());
+        }
         let Some(language) = language_of(&self.languages, files(path)) else {
             let kind = files(path).find(|file| is_candidate(file));
             return Err(match kind.as_ref().and_then(|file| file.extension()) {
@@ -111,7 +114,7 @@ impl PackagePrograms {
     }
 
     /// A validator or a grader, which may bring its own `build` and `run` scripts.
-    pub fn tool(&self, path: &Path) -> Result<Program, String> {
+    pub fn source_or_scripts(&self, path: &Path) -> Result<Program, String> {
         let [builds, runs] = ["build", "run"].map(|script| path.join(script).is_file());
         if !builds && !runs {
             return self.source(path);

@@ -7,10 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use rmpv::ValueRef as Value;
 use rmpv::decode::read_value_ref_with_max_depth;
 
-use super::stored::{LARGEST_FILE, Stored, case};
+use super::file::{LARGEST_FILE, ToolFile, case};
 use crate::cache::Cache;
-use crate::load::files::USUAL_FOLDERS;
-use crate::load::files::{parent, shorten, stem};
+use crate::load::files::{USUAL_FOLDERS, parent, shorten, stem};
 use crate::model::{Comparison, MIB};
 
 /// More than a map of maps of strings needs.
@@ -23,7 +22,7 @@ pub fn find(source: &Path) -> Result<Option<PathBuf>> {
     Ok(places.map(|path| shorten(&path)).find(|path| path.is_file()))
 }
 
-pub fn read(path: &Path, _: &Cache) -> Result<Stored> {
+pub fn read(path: &Path, _: &Cache) -> Result<ToolFile> {
     ensure!(path.metadata()?.len() <= LARGEST_FILE * MIB, "it is larger than {LARGEST_FILE} MB");
     let bytes = fs::read(path)?;
     let mut rest = &bytes[..];
@@ -44,7 +43,7 @@ pub fn read(path: &Path, _: &Cache) -> Result<Stored> {
         Ok(case(number.to_string(), input.unwrap_or_default(), answer))
     };
     let cases = numbered.into_iter().map(read).collect::<Result<_>>()?;
-    Ok(Stored { cases, comparison: Some(Comparison::TOKENS), ..Stored::default() })
+    Ok(ToolFile { cases, comparison: Some(Comparison::TOKENS), ..ToolFile::default() })
 }
 
 /// An empty text is left out of the file.

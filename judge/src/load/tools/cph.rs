@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::stored::{LARGEST_FILE, Stored, case, interactor_beside};
+use super::file::{LARGEST_FILE, ToolFile, case, interactor_beside};
 use crate::cache::Cache;
 use crate::load::files::{parent, read_tidy, shorten};
 use crate::load::{CheckerChoice, Settings};
@@ -54,7 +54,7 @@ pub fn find(source: &Path) -> Result<Option<PathBuf>> {
     }))
 }
 
-pub fn read(path: &Path, _: &Cache) -> Result<Stored> {
+pub fn read(path: &Path, _: &Cache) -> Result<ToolFile> {
     let file = parse(path)?;
     let folder = shorten(parent(parent(path)));
     let mut settings = Settings {
@@ -68,7 +68,7 @@ pub fn read(path: &Path, _: &Cache) -> Result<Stored> {
     if file.interactive == Some(true) {
         // Its samples are conversations.
         settings.interactor = Some(interactor_beside(&folder.join(last_part(&file.src_path))));
-        return Ok(Stored { settings, ..Stored::default() });
+        return Ok(ToolFile { settings, ..ToolFile::default() });
     }
     if let Some(checker) = checker(&file, &folder) {
         (settings.checker, settings.protocol) =
@@ -82,7 +82,7 @@ pub fn read(path: &Path, _: &Cache) -> Result<Stored> {
             case(format!("{number}"), input.as_bytes(), is_checked.then_some(output.as_bytes()))
         })
     });
-    Ok(Stored { cases: cases.collect(), settings, comparison: Some(Comparison::TRIMMED) })
+    Ok(ToolFile { cases: cases.collect(), settings, comparison: Some(Comparison::TRIMMED) })
 }
 
 fn parse(path: &Path) -> Result<File> {

@@ -4,13 +4,13 @@
 mod compete;
 mod competitest;
 mod cph;
-mod stored;
+mod file;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use stored::Stored;
+pub use file::ToolFile;
 
 use crate::cache::Cache;
 
@@ -19,7 +19,7 @@ struct Format {
     extensions: &'static [&'static str],
     /// The file that belongs to a source, if there is one.
     find: fn(&Path) -> Result<Option<PathBuf>>,
-    read: fn(&Path, &Cache) -> Result<Stored>,
+    read: fn(&Path, &Cache) -> Result<ToolFile>,
 }
 
 /// The first that has a file for a source is used.
@@ -39,7 +39,7 @@ const FORMATS: [Format; 3] = [
     },
 ];
 
-pub fn of_source(source: &Path, cache: &Cache) -> Result<Option<Stored>> {
+pub fn of_source(source: &Path, cache: &Cache) -> Result<Option<ToolFile>> {
     for format in &FORMATS {
         if let Some(file) = (format.find)(source)? {
             return read(format, &file, cache).map(Some);
@@ -49,16 +49,16 @@ pub fn of_source(source: &Path, cache: &Cache) -> Result<Option<Stored>> {
 }
 
 /// `None` unless the file's extension is that of a tool.
-pub fn in_file(file: &Path, cache: &Cache) -> Result<Option<Stored>> {
+pub fn in_file(file: &Path, cache: &Cache) -> Result<Option<ToolFile>> {
     let extension = file.extension().filter(|_| file.is_file()).unwrap_or_default();
     let is_own =
         |format: &&Format| format.extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
     FORMATS.iter().find(is_own).map(|format| read(format, file, cache)).transpose()
 }
 
-fn read(format: &Format, file: &Path, cache: &Cache) -> Result<Stored> {
-    let mut stored = (format.read)(file, cache)
+fn read(format: &Format, file: &Path, cache: &Cache) -> Result<ToolFile> {
+    let mut tool_file = (format.read)(file, cache)
         .with_context(|| format!("cannot read {} as a file of {}", file.display(), format.tool))?;
-    stored.settings.files.push(file.into());
-    Ok(stored)
+    tool_file.settings.files.push(file.into());
+    Ok(tool_file)
 }

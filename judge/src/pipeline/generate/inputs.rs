@@ -13,7 +13,7 @@ use crate::model::text::excerpt;
 use crate::model::{Case, Data, Ending, Generation, Program};
 
 /// What one case takes from a generator's run, which several may share.
-struct Product<'a> {
+struct GeneratedCase<'a> {
     case: &'a str,
     generation: &'a Generation,
     input: PathBuf,
@@ -30,7 +30,7 @@ impl TextMaker<'_> {
         let generators =
             self.build(cases.iter().filter_map(generation).map(|it| &*it.1.generator))?;
 
-        let mut runs = BTreeMap::<_, Vec<Product<'_>>>::new();
+        let mut runs = BTreeMap::<_, Vec<GeneratedCase<'_>>>::new();
         let mut hashes = BTreeMap::new();
         for case in &mut *cases {
             let Some((name, generation)) = generation(case) else { continue };
@@ -52,12 +52,12 @@ impl TextMaker<'_> {
             }
             let (input, answer) = (self.store.path(&key), self.store.path(&key.with("answer")));
             case.input = Data::File(input.clone());
-            let product = Product { case: name, generation, input, answer };
-            runs.entry((&*generator.path, attempts)).or_default().push(product);
+            let generated = GeneratedCase { case: name, generation, input, answer };
+            runs.entry((&*generator.path, attempts)).or_default().push(generated);
         }
-        let due = runs.iter().filter(|(_, products)| products.iter().any(|it| !it.input.exists()));
-        self.for_each(&Vec::from_iter(due), |((generator, _), products)| {
-            self.generate(&generators[generator].1, products)
+        let due = runs.iter().filter(|(_, cases)| cases.iter().any(|it| !it.input.exists()));
+        self.for_each(&Vec::from_iter(due), |((generator, _), cases)| {
+            self.generate(&generators[generator].1, cases)
         })?;
 
         let answered = runs.values().flatten().filter(|it| it.answer.exists());
@@ -85,8 +85,8 @@ impl TextMaker<'_> {
         built.map(BTreeMap::from_iter)
     }
 
-    fn generate(&self, generator: &Executable, products: &[Product<'_>]) -> Result<()> {
-        let Generation { generator: program, attempts, files, .. } = products[0].generation;
+    fn generate(&self, generator: &Executable, cases: &[GeneratedCase<'_>]) -> Result<()> {
+        let Generation { generator: program, attempts, files, .. } = cases[0].generation;
         let name = program.path.file_stem().unwrap_or_default().to_string_lossy();
         let (mut session, mut attempts) = (generator.session(), attempts.iter().peekable());
         files.iter().for_each(|(name, file)| session.files.insert(name, file));
@@ -105,7 +105,7 @@ impl TextMaker<'_> {
                 let said = excerpt(&run.stderr, 4, 3, 200);
                 return broken(format!("failed: {}\n{said}", run.ending).trim_end());
             }
-            for Product { case, generation, input, answer } in products {
+            for GeneratedCase { case, generation, input, answer } in cases {
                 let mut first_of = |names: &[String]| {
                     names.iter().find_map(|name| session.written(name).transpose()).transpose()
                 };

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::plan::{Command, Plan, Source};
+use super::plan::{Command, Plan, PlannedInput};
 use super::working_files;
 use crate::load::formats::olympiad;
-use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
+use crate::load::package::{Package, add_case};
 use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem, Program};
 
 /// `main` makes the answers that are missing.
@@ -24,14 +24,16 @@ pub fn add(
     let root = &package.root;
     let validators = plan.cases.iter().filter_map(|case| Some(&case.validator.as_ref()?.program));
     let validators = BTreeSet::from_iter(validators.cloned());
-    programs.admit(package, &Vec::from_iter(validators.iter().cloned()))?;
+    programs.check_links_to(package, &Vec::from_iter(validators.iter().cloned()))?;
     let bounds = working_files::bounds(root);
-    programs.admit(package, &bounds)?;
-    let tool = |programs: &PackagePrograms, path: &Path| {
-        olympiad::tool(programs, path).map(|program| Program { overlay: bounds.clone(), ..program })
+    programs.check_links_to(package, &bounds)?;
+    let with_bounds = |programs: &PackagePrograms, path: &Path| {
+        olympiad::program(programs, path)
+            .map(|program| Program { overlay: bounds.clone(), ..program })
     };
     for path in &validators {
-        olympiad::add_validator(package, path, tool(programs, path), problem);
+        let program = with_bounds(programs, path).map_err(|error| error.to_string());
+        package.add_validator(path, program, problem);
     }
     let main = main.and_then(|path| programs.source(path).ok()).map(Arc::new);
     let mut generators = BTreeMap::new();
@@ -42,17 +44,17 @@ pub fn add(
         let mut missing = MissingTexts::default();
         match &planned.source {
             _ if input.is_file() => {}
-            Some(Source::Copy(path)) => {
+            Some(PlannedInput::Copy(path)) => {
                 ensure!(path.is_file(), "{} is to be a case, and is missing", path.display());
-                programs.admit(package, std::slice::from_ref(path))?;
+                programs.check_links_to(package, std::slice::from_ref(path))?;
                 input = programs.links.follow(path);
             }
-            Some(Source::Generator(Command { program, arguments })) => {
+            Some(PlannedInput::Generator(Command { program, arguments })) => {
                 if !generators.contains_key(program) {
-                    programs.admit(package, std::slice::from_ref(program))?;
+                    programs.check_links_to(package, std::slice::from_ref(program))?;
                     let files = working_files::named_in_sources(package, program, programs)?;
                     problem.read_from.extend(files.values().cloned());
-                    generators.insert(program, (Arc::new(tool(programs, program)?), files));
+                    generators.insert(program, (Arc::new(with_bounds(programs, program)?), files));
                 }
                 let (generator, mut files) = generators[program].clone();
                 let named = working_files::named_in_arguments(package, arguments, programs)?;
@@ -81,10 +83,7 @@ pub fn add(
         }
         let rules = Arc::new(CaseRules { validator_runs, ..CaseRules::default() });
         let name = name_of(index, plan);
-        if missing.input.is_some() || missing.answer.is_some() {
-            problem.missing.insert(name.clone(), missing);
-        }
-        problem.cases.push(Case { name, input: Data::File(input), answer, rules });
+        add_case(Case { name, input: Data::File(input), answer, rules }, missing, problem);
     }
     Ok(())
 }

@@ -105,10 +105,10 @@ fn add_jury(
             processes: processes.unwrap_or(1.0) as usize,
             takes_fifos: takes_fifos.unwrap_or(!is_original && !rules.sources.drivers.is_empty()),
         });
-        rules.interactor = Some(olympiad::jury(programs, &manager)?);
+        rules.interactor = Some(olympiad::jury_program(programs, &manager)?);
         (rules.input_file, rules.output_file) = (None, None);
     } else if let Some(checker) = find(&["check/checker", "cor/correttore"])? {
-        rules.checkers = vec![olympiad::jury(programs, &checker)?];
+        rules.checkers = vec![olympiad::jury_program(programs, &checker)?];
     }
     Ok(())
 }

@@ -21,11 +21,11 @@ pub struct Plan {
 #[derive(Default)]
 pub struct PlannedCase {
     /// How its input is made, if that is known.
-    pub source: Option<Source>,
+    pub source: Option<PlannedInput>,
     pub validator: Option<Command>,
 }
 
-pub enum Source {
+pub enum PlannedInput {
     Copy(PathBuf),
     Generator(Command),
 }
@@ -52,7 +52,7 @@ impl PlannedSubtask {
 
 /// The generators or the validators, by name.
 #[derive(Default)]
-struct Tools {
+struct NamedCommands {
     all: BTreeMap<String, Command>,
     /// The one that the present subtask uses in place of `default`.
     chosen: Option<String>,
@@ -63,8 +63,8 @@ struct Reader<'a> {
     /// Whether it is `cases.gen`, which has quotes, and tells validators a subtask's number from 0.
     is_new: bool,
     plan: Plan,
-    generators: Tools,
-    validators: Tools,
+    generators: NamedCommands,
+    validators: NamedCommands,
     /// Each subtask's place, with the name of one that it depends on.
     dependencies: Vec<(usize, String)>,
 }
@@ -76,13 +76,13 @@ impl Plan {
         let is_new = root.join("gen/cases.gen").is_file();
         let mut reader = Reader { root, is_new, plan, generators, validators, dependencies };
         let path = root.join(if is_new { "gen/cases.gen" } else { "gen/GEN" });
-        for (tools, names) in [
+        for (commands, names) in [
             (&mut reader.generators, ["gen/generator", "gen/generatore"]),
             (&mut reader.validators, ["gen/validator", "gen/valida"]),
         ] {
             let found = olympiad::find(programs, root, &names)?.filter(|_| !is_new);
             let command = found.map(|program| Command { program, arguments: Vec::new() });
-            tools.all.extend(command.map(|command| ("default".into(), command)));
+            commands.all.extend(command.map(|command| ("default".into(), command)));
         }
         for (index, line) in read_text(&path)?.unwrap_or_default().lines().enumerate() {
             let (code, comment) = line.split_once('#').unwrap_or((line, ""));
@@ -155,7 +155,7 @@ impl Reader<'_> {
     }
 
     fn copy(&mut self, path: &str) -> Result<()> {
-        self.add(Some(Source::Copy(inside(self.root, path)?)), &[])
+        self.add(Some(PlannedInput::Copy(inside(self.root, path)?)), &[])
     }
 
     fn generate(&mut self, name: Option<&str>, line: &str) -> Result<()> {
@@ -168,11 +168,11 @@ impl Reader<'_> {
             return self.add(None, &[]);
         };
         let variables = Vec::from_iter(names.into_iter().zip(arguments.clone()));
-        self.add(Some(Source::Generator(Command { program, arguments })), &variables)
+        self.add(Some(PlannedInput::Generator(Command { program, arguments })), &variables)
     }
 
     /// `variables` are the generator's arguments, by the names that a validator's may use.
-    fn add(&mut self, source: Option<Source>, variables: &[(String, String)]) -> Result<()> {
+    fn add(&mut self, source: Option<PlannedInput>, variables: &[(String, String)]) -> Result<()> {
         let Plan { cases, subtasks } = &mut self.plan;
         let value = |word: &String| match word.strip_prefix('$') {
             Some("INPUT") => CaseRules::INPUT_FILE.into(),
@@ -216,7 +216,7 @@ impl Reader<'_> {
     }
 }
 
-impl Tools {
+impl NamedCommands {
     fn define_or_choose(&mut self, root: &Path, line: &str) -> Result<()> {
         let mut words = line.split_whitespace();
         let name = words.next().context("the name is missing")?.to_owned();

@@ -13,7 +13,7 @@ use crate::model::Verdict::{
     MemoryLimit, OutputLimit, PresentationError, RuntimeError, TimeLimit, WrongAnswer,
 };
 use crate::model::text::{clip, suggestion};
-use crate::model::{Expectation, Group, Problem, Solution};
+use crate::model::{Expectation, Group, Problem};
 use crate::sys::files::RealPath;
 
 const CHECKS: [(&str, Outcome); 8] = [
@@ -68,16 +68,8 @@ pub fn add(
             true => Expectation::ACCEPTED,
             false => olympiad::expectation(&stated, subtasks, false),
         };
-        match programs.source(&path) {
-            Ok(program) => problem.solutions.push(Solution {
-                name: package.label(&path),
-                program,
-                expectation,
-            }),
-            Err(reason) => problem.omit(package.relative(&path), reason),
-        }
+        package.add_solution(&path, programs.source(&path).map(|it| (it, expectation)), problem);
     }
-    problem.solutions.sort_by_key(|solution| solution.expectation != Expectation::ACCEPTED);
     Ok(())
 }
 

@@ -33,7 +33,7 @@ pub fn named_in_arguments(
 ) -> Result<Files> {
     let paths = arguments.iter().flat_map(|argument| inside(&package.root, argument));
     let paths = Vec::from_iter(paths.filter(|path| path.is_file()));
-    programs.admit(package, &paths)?;
+    programs.check_links_to(package, &paths)?;
     Ok(paths.iter().map(|path| entry(package, path, programs)).collect())
 }
 

@@ -11,18 +11,10 @@ use crate::model::Verdict::{
 use crate::model::text::suggestion;
 use crate::model::{Bound, Case, Expectation, Label, Rule, Scope};
 
-/// The keys of a rule. Any other key in it is a pattern of cases.
-const KEYS: [&str; 9] = [
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-];
+/// The keys of a rule.
+const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
+/// These expect nothing of a submission. Any other key of an entry is a pattern of cases.
+const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
 /// The format knows four verdicts, and DOMjudge a few more. Spaces separate the `names`.
 fn verdicts(names: &str) -> Option<Vec<Verdict>> {
@@ -141,11 +133,12 @@ impl<'a> Labels<'a> {
         for (key, entry) in self.matching(name) {
             let base = usual.take_if(|_| key == folder).unwrap_or_default();
             rules.extend(self.rules(entry, base)?);
-            for scope in entry.keys().filter(|key| !KEYS.contains(key)) {
+            let demands = || entry.keys().filter(|key| !OTHER_KEYS.contains(key));
+            for scope in demands().filter(|key| !RULE_KEYS.contains(key)) {
                 let base = Rule { scope: Some(self.scope(entry, scope)?), ..Rule::default() };
                 rules.extend(self.rules(&entry.map(scope)?, base)?);
             }
-            is_stated |= entry.keys().any(|key| !KEYS[5..].contains(&key));
+            is_stated |= demands().next().is_some();
         }
         if !is_stated {
             let partial = self.best.filter(|_| matches!(folder, "partially_accepted" | "partial"));
@@ -213,7 +206,7 @@ impl<'a> Labels<'a> {
             }
         }
         // Without a case, a misspelt key or pattern would be a rule that always holds.
-        let advice = suggestion(key, KEYS);
+        let advice = suggestion(key, RULE_KEYS.into_iter().chain(OTHER_KEYS));
         ensure!(
             !scope.cases.is_empty() || key == "sample",
             "{}: `{key}` is no key of a rule, and matches no case{advice}",

@@ -81,7 +81,7 @@ impl<'a> CaseReader<'a> {
 
     /// Takes in what only the `top` of the file may say, and returns the defaults.
     pub fn start(&mut self, top: &Value) -> Result<Inherited> {
-        self.programs.admit_folder(self.package, "generators")?;
+        self.programs.check_links_in(self.package, "generators")?;
         let named = top["generators"].as_object().into_iter().flatten();
         let entry =
             |(name, files): (&String, &Value)| Some((name.clone(), yaml::scalar(&files[0])?));
@@ -196,7 +196,7 @@ impl<'a> CaseReader<'a> {
         ensure!(path.exists(), "{name} is missing");
         let mut program = self
             .programs
-            .tool(&path)
+            .source_or_scripts(&path)
             .map_err(|reason| anyhow!("{name} cannot be run: {reason}"))?;
         if is_generator {
             // For the headers and modules beside it.

@@ -63,7 +63,7 @@ pub fn read(package: &Package, settings: &Settings, problem: &mut Problem) -> Re
     let listing = Listing::of_missing(root, &mut cases, &mut problem.warnings)?;
     let data = data::read(package, &config, &programs.links, &listing, problem)?;
     let grader = match &PackagePrograms::among(&root.join("graders"))?[..] {
-        [grader] => programs.tool(grader),
+        [grader] => programs.source_or_scripts(grader),
         others => Err(format!("graders/ should hold one program, not {}", others.len())),
     };
     problem.rules.grading = grading::read(&data, &config, &grader, &mut problem.cases)?;
@@ -100,7 +100,7 @@ fn add_checkers(
         return Ok(());
     }
     let jury_program = |path: &PathBuf| {
-        let program = programs.tool(path).map_err(|reason| {
+        let program = programs.source_or_scripts(path).map_err(|reason| {
             anyhow!(
                 "the output validator {} cannot be run: {reason}; add the language to judge.toml",
                 path.display()
@@ -145,7 +145,9 @@ fn add_validators(
         let mut validators = Vec::new();
         for folder in folders {
             for path in PackagePrograms::among(&package.root.join(folder))? {
-                match programs.tool(&path).map(|program| Validator { program, valid_exit_code: 42 })
+                match programs
+                    .source_or_scripts(&path)
+                    .map(|program| Validator { program, valid_exit_code: 42 })
                 {
                     Ok(it) if it.is_grammar() => {
                         validators.push(Validator { valid_exit_code: 0, ..it })

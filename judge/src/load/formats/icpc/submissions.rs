@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::config::Config;
 use super::labels::Labels;
-use crate::build::ENTRY_STEMS;
 use crate::load::files::{entries_where, stem};
 use crate::load::formats::yaml::Yaml;
 use crate::load::package::Package;
 use crate::load::package::programs::PackagePrograms;
-use crate::load::program::solution;
+use crate::load::program::{is_entry, solution};
 use crate::load::{outputs, visible_entries};
-use crate::model::{Driver, Expectation, Language, Problem, Solution};
+use crate::model::text::slashed;
+use crate::model::{Driver, Language, Problem, Program};
 use crate::sys::programs;
 
 /// Our languages, by the format's codes for them where those differ.
@@ -61,7 +61,7 @@ pub fn restrict(package: &Package, config: &Config, problem: &mut Problem) -> Re
             let has_entry = walkdir::WalkDir::new(folder).into_iter().flatten().any(|file| {
                 let extension = file.path().extension().unwrap_or_default();
                 language.extensions.iter().any(|known| extension == &**known)
-                    && ENTRY_STEMS.iter().any(|entry| stem(file.path()).eq_ignore_ascii_case(entry))
+                    && is_entry(file.path())
             });
             let (files, constants) = (vec![folder.clone()], config.constants.clone());
             let driver = Driver { files, has_entry, constants, ..Driver::default() };
@@ -87,10 +87,8 @@ pub fn read(
             entries_where(&folder, |path| path.is_dir() && outputs::are_at(problem, path))?;
         paths.extend(Vec::from_iter(handed_in.into_iter().filter(|path| !paths.contains(path))));
     }
-    let names: Vec<String> = paths
-        .iter()
-        .map(|path| crate::model::text::slashed(path.strip_prefix(&root).unwrap_or(path)))
-        .collect();
+    let names: Vec<String> =
+        paths.iter().map(|path| slashed(path.strip_prefix(&root).unwrap_or(path))).collect();
 
     let file = Yaml::read(&root.join("submissions.yaml"), |text| text)?;
     let best =
@@ -111,20 +109,13 @@ pub fn read(
             .ok_or_else(|| format!("no language `{code}`")),
         };
         let texts: Vec<String> = programs.texts(path).collect();
-        match (program, labels.expectation(name, &texts)?) {
-            (Ok(mut program), Some(expectation)) => {
-                program.entry = labels.setting(name, "entrypoint")?;
-                problem.solutions.push(Solution {
-                    name: package.label(path),
-                    program,
-                    expectation,
-                });
-            }
-            (Err(reason), _) => problem.omit(package.relative(path), reason),
-            (_, None) => problem.omit(package.relative(path), "no expected verdict"),
-        }
+        let expectation = labels.expectation(name, &texts)?;
+        let entry = labels.setting(name, "entrypoint")?;
+        let found = program.and_then(|program| {
+            Ok((Program { entry, ..program }, expectation.ok_or("no expected verdict")?))
+        });
+        package.add_solution(path, found, problem);
     }
-    problem.solutions.sort_by_key(|solution| solution.expectation != Expectation::ACCEPTED);
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! Polygon's packages, standard and full. Programs are built from source: the binaries and
 //! scripts that a package brings are for Windows.
 
+mod programs;
+mod solutions;
 mod testset;
 mod xml;
 
@@ -13,13 +15,8 @@ use crate::load::files::stem;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package, read_text};
 use crate::load::{Settings, graders};
-use crate::model::Verdict::{
-    self, Accepted, MemoryLimit, PartlyCorrect, PresentationError, TimeLimit, WrongAnswer,
-};
-use crate::model::{
-    Bound, Comparison, Expectation, JuryProgram, Label, Language, Problem, Program, Protocol, Rule,
-    SafetyMargin, SecondRun, Solution, Validator,
-};
+use crate::model::{Comparison, JuryProgram, Problem, Protocol, SafetyMargin, SecondRun};
+use programs::ProgramReader;
 use xml::{Element, FILE};
 
 pub fn recognises(holds: Holds<'_>) -> bool {
@@ -38,7 +35,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let document = Document::parse(&text).with_context(|| path.display().to_string())?;
     let top = Element { node: document.root_element(), root };
     problem.trust = programs.trust();
-    let mut sources = Sources { package, programs };
+    let mut reader = ProgramReader { package, programs };
     if let Some(name) = top.attribute("short-name") {
         problem.name = name.into();
     }
@@ -57,13 +54,13 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     (problem.rules.input_file, problem.rules.output_file) =
         (file("input-file", "stdin")?, file("output-file", "stdout")?);
 
-    add_jury(top, &mut sources, problem)?;
+    add_jury(top, &mut reader, problem)?;
     add_second_run(top, judging, problem)?;
-    add_graders(top, &mut sources, problem)?;
-    let main = add_solutions(top, &mut sources, problem)?;
+    add_graders(top, &mut reader, problem)?;
+    let main = solutions::add(top, &mut reader, problem)?;
     let mut generators = testset::Generators::new();
     for executable in top.all("files/executables/executable") {
-        let (path, program) = sources.read(executable)?;
+        let (path, program) = reader.read(executable)?;
         generators.insert(stem(&path).into(), program.map(Arc::new));
     }
     let testsets = judging.all("testset");
@@ -78,7 +75,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let testset = testsets.get(chosen).copied().map_or_else(|| judging.required("testset"), Ok)?;
     let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     let stored = testset::read(testset, percent, &generators, main, problem)?;
-    sources.programs.admit(package, &stored)?;
+    reader.programs.check_links_to(package, &stored)?;
     tell_checker_the_group(problem)
 }
 
@@ -97,9 +94,9 @@ fn tell_checker_the_group(problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn add_jury(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) -> Result<()> {
+fn add_jury(top: Element<'_>, reader: &mut ProgramReader<'_>, problem: &mut Problem) -> Result<()> {
     let mut jury_program = |element: Element<'_>| -> Result<JuryProgram> {
-        let (path, program) = sources.read(element)?;
+        let (path, program) = reader.read(element)?;
         let program = program.map_err(|reason| {
             element.error(&format!("{} cannot be run: {reason}", path.display()))
         })?;
@@ -111,12 +108,8 @@ fn add_jury(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) 
     problem.rules.interactor = top.first("assets/interactor").map(jury_program).transpose()?;
     for validator in [top.all("assets/validators/validator"), top.all("assets/validator")].concat()
     {
-        match sources.read(validator)? {
-            (_, Ok(program)) => {
-                problem.inputs.validators.push(Validator { program, valid_exit_code: 0 })
-            }
-            (path, Err(reason)) => problem.omit(sources.package.relative(&path), reason),
-        }
+        let (path, program) = reader.read(validator)?;
+        reader.package.add_validator(&path, program, problem);
     }
     for (role, path) in
         [("checker", "assets/checker"), ("validator", "assets/validators/validator")]
@@ -154,7 +147,11 @@ fn add_second_run(top: Element<'_>, judging: Element<'_>, problem: &mut Problem)
 }
 
 /// The resources that are built with each solution of some types, such as `cpp.*`.
-fn add_graders(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Problem) -> Result<()> {
+fn add_graders(
+    top: Element<'_>,
+    reader: &mut ProgramReader<'_>,
+    problem: &mut Problem,
+) -> Result<()> {
     for file in top.all("files/resources/file") {
         if !file.all("assets/asset").iter().any(|it| it.attribute("name") == Some("solution")) {
             continue;
@@ -163,7 +160,7 @@ fn add_graders(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Proble
         if !path.is_file() {
             return Err(file.error(&format!("{} is missing", path.display())));
         }
-        sources.programs.admit(sources.package, std::slice::from_ref(&path))?;
+        reader.programs.check_links_to(reader.package, std::slice::from_ref(&path))?;
         let types = file.attribute("for-types").unwrap_or("*").split([';', ',']);
         let families = Vec::from_iter(types.filter_map(|it| it.trim().split('.').next()));
         for language in &problem.languages.all {
@@ -186,107 +183,4 @@ fn add_graders(top: Element<'_>, sources: &mut Sources<'_>, problem: &mut Proble
         }
     }
     Ok(())
-}
-
-/// Returns the main one.
-fn add_solutions(
-    top: Element<'_>,
-    sources: &mut Sources<'_>,
-    problem: &mut Problem,
-) -> Result<Option<Program>> {
-    let mut main = None;
-    for element in top.all("assets/solutions/solution") {
-        let tag = element.attribute("tag").unwrap_or_default();
-        let (path, program) = sources.read(element)?;
-        let part = sources.package.relative(&path);
-        match (program, expectation(tag)) {
-            (Ok(program), Some(expectation)) => {
-                main = main.or((tag == "main").then(|| program.clone()));
-                problem.solutions.push(Solution {
-                    name: sources.package.label(&path),
-                    program,
-                    expectation,
-                });
-            }
-            (Err(reason), _) => problem.omit(part, reason),
-            (_, None) => problem.omit(part, format!("tagged `{tag}`")),
-        }
-    }
-    problem.solutions.sort_by_key(|solution| solution.expectation != Expectation::ACCEPTED);
-    Ok(main)
-}
-
-/// A failing tag needs its verdict on some test, and tolerates other failures on other tests.
-fn expectation(tag: &str) -> Option<Expectation> {
-    let some = |verdicts: &[Verdict]| Rule { required: verdicts.into(), ..Rule::default() };
-    let rule = match tag {
-        "main" | "accepted" => return Some(Expectation::ACCEPTED),
-        // Converters read `failed` as a crash, and one description as a failure of the checker.
-        "rejected" | "failed" => return Some(Expectation::Rejected),
-        // testlib calls a short output a presentation error, where most would say wrong.
-        "wrong-answer" => some(&[WrongAnswer, PresentationError, PartlyCorrect]),
-        "presentation-error" => some(&[PresentationError]),
-        "time-limit-exceeded" => Rule { bound: Some(Bound::Upper), ..some(&[TimeLimit]) },
-        "memory-limit-exceeded" => some(&[MemoryLimit]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => some(&[TimeLimit, MemoryLimit]),
-        "time-limit-exceeded-or-accepted" => {
-            Rule { permitted: vec![Accepted, TimeLimit], ..Rule::default() }
-        }
-        _ => return None,
-    };
-    Some(Expectation::Label(Label { rules: vec![rule], ..Label::default() }))
-}
-
-struct Sources<'a> {
-    package: &'a Package,
-    programs: PackagePrograms,
-}
-
-impl Sources<'_> {
-    /// The `<source>` of `element`, and its program or the reason why it cannot be run.
-    fn read(
-        &mut self,
-        element: Element<'_>,
-    ) -> Result<(std::path::PathBuf, Result<Program, String>)> {
-        let source = element.required("source")?;
-        let path = source.file(source.attribute("path").unwrap_or_default())?;
-        self.programs.admit(self.package, std::slice::from_ref(&path))?;
-        let program = match path.is_file() {
-            true => self.programs.source(&path),
-            false => Err("the file is missing".into()),
-        };
-        let adjust = |mut program: Program| {
-            let kind = source.attribute("type").unwrap_or_default();
-            program.language =
-                self.language(kind, program.language.as_deref()).or(program.language);
-            // Resources such as testlib.h.
-            program.include.push(self.package.root.join("files"));
-            program
-        };
-        let program = program.map(adjust);
-        Ok((path, program))
-    }
-
-    /// What a type such as `python.pypy3` or `cpp.g++17` says beyond the file's extension.
-    fn language(&self, kind: &str, usual: Option<&Language>) -> Option<Arc<Language>> {
-        match kind.split_once('.')? {
-            ("python", version) if version.starts_with('2') || version.starts_with("pypy2") => {
-                self.programs.python2()
-            }
-            ("python", version) if version.starts_with("pypy") => {
-                self.programs.languages.named("pypy").cloned()
-            }
-            // Newer standards have dropped and reserved names that older code uses.
-            ("cpp", compiler) => {
-                let year = ["11", "14", "17"]
-                    .into_iter()
-                    .find(|year| compiler.contains(&format!("g++{year}")));
-                let year = year.or((compiler == "g++").then_some("14"))?;
-                let mut language = usual.filter(|language| language.id == "cpp")?.clone();
-                language.flags.0.push(format!("-std=gnu++{year}"));
-                Some(Arc::new(language))
-            }
-            _ => None,
-        }
-    }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::xml::Element;
+use crate::load::package::add_case;
 use crate::model::text::count;
 use crate::model::{
     Case, CaseRules, Data, Generation, Grader, Grading, Group, MIB, Member, MissingTexts, Problem,
@@ -71,12 +72,10 @@ pub fn read(
                 testset.error("answers are missing, and there is no main solution that can be run")
             })?);
         }
-        if missing.input.is_some() || missing.answer.is_some() {
-            problem.missing.insert(name.clone(), missing);
-        }
         stored.extend([input.clone(), answer.clone()]);
         let answer = answer.is_file().then_some(Data::File(answer));
-        problem.cases.push(Case { name, input: Data::File(input), answer, rules: rules.into() });
+        let case = Case { name, input: Data::File(input), answer, rules: rules.into() };
+        add_case(case, missing, problem);
     }
     if scored {
         problem.rules.grading = Some(Grading { root: groups(testset, &problem.cases)?, scored });

@@ -8,18 +8,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::config::Subtasks;
-use super::data::Test;
+use super::data::PlannedCase;
 use crate::load::formats::olympiad;
 use crate::load::package::programs::PackagePrograms;
-use crate::load::package::{Package, inside, read_text};
+use crate::load::package::{Package, add_case, inside, read_text};
 use crate::model::{Case, CaseRules, Data, Generation, MissingTexts, Problem};
 
-/// `model` makes the answers that are missing.
+/// `main` makes the answers that are missing.
 pub fn add(
     package: &Package,
-    tests: &[Test],
+    tests: &[PlannedCase],
     subtasks: &Subtasks,
-    model: Option<&Path>,
+    main: Option<&Path>,
     programs: &mut PackagePrograms,
     problem: &mut Problem,
 ) -> Result<()> {
@@ -28,10 +28,11 @@ pub fn add(
     let runs = runs.collect::<Result<Vec<_>>>()?;
     let validators = BTreeSet::from_iter(runs.iter().flat_map(BTreeMap::keys).cloned());
     for path in &validators {
-        olympiad::add_validator(package, path, olympiad::tool(programs, path), problem);
+        let program = olympiad::program(programs, path).map_err(|error| error.to_string());
+        package.add_validator(path, program, problem);
     }
-    let model = model.filter(|path| path.is_file()).and_then(|path| programs.source(path).ok());
-    let model = model.map(Arc::new);
+    let main = main.and_then(|path| programs.source(path).ok());
+    let main = main.map(Arc::new);
 
     for (test, mut validator_runs) in tests.iter().zip(runs) {
         let [input, answer] =
@@ -40,33 +41,34 @@ pub fn add(
         let (is_stored, mut text) = (input.is_file(), Data::File(input.clone()));
         if !is_stored {
             let unmade = || format!("{} is missing, and cannot be made", input.display());
-            match source(package, &test.command, programs).with_context(unmade)? {
-                Source::Stored(data) => text = data,
-                Source::Generated(generation) => missing.input = Some(generation),
+            match input_of(package, &test.command, programs).with_context(unmade)? {
+                PlannedInput::Stored(data) => text = data,
+                PlannedInput::Generated(generation) => missing.input = Some(generation),
             }
         }
         let answer = Some(answer).filter(|answer| is_stored && answer.is_file()).map(Data::File);
         if answer.is_none() && !problem.rules.interactor_decides() {
-            missing.answer = Some(model.clone().with_context(|| {
+            missing.answer = Some(main.clone().with_context(|| {
                 format!("{} lacks answers, and a model solution that can be run", root.display())
             })?);
         }
-        if missing.input.is_some() || missing.answer.is_some() {
-            problem.missing.insert(test.name.clone(), missing);
-        }
         validators.iter().for_each(|path| _ = validator_runs.entry(path.clone()).or_default());
         let rules = Arc::new(CaseRules { validator_runs, ..CaseRules::default() });
-        problem.cases.push(Case { name: test.name.clone(), input: text, answer, rules });
+        add_case(Case { name: test.name.clone(), input: text, answer, rules }, missing, problem);
     }
     Ok(())
 }
 
-enum Source {
+enum PlannedInput {
     Stored(Data),
     Generated(Generation),
 }
 
-fn source(package: &Package, command: &[String], programs: &mut PackagePrograms) -> Result<Source> {
+fn input_of(
+    package: &Package,
+    command: &[String],
+    programs: &mut PackagePrograms,
+) -> Result<PlannedInput> {
     let folder = package.root.join("gen");
     let [header, footer] =
         ["input.header", "input.footer"].map(|name| read_text(&folder.join(name)));
@@ -81,15 +83,15 @@ fn source(package: &Package, command: &[String], programs: &mut PackagePrograms)
         [name, arguments @ ..] => {
             let named = inside(&folder, name)?;
             let found = olympiad::find(programs, &folder, &[name.trim_end_matches(".exe")])?;
-            let generator = olympiad::tool(programs, &found.unwrap_or(named))?;
+            let generator = olympiad::program(programs, &found.unwrap_or(named))?;
             let generation = Generation::new(Arc::new(generator), arguments.into());
-            return Ok(Source::Generated(Generation { frame, ..generation }));
+            return Ok(PlannedInput::Generated(Generation { frame, ..generation }));
         }
     };
-    programs.admit(package, std::slice::from_ref(&path))?;
+    programs.check_links_to(package, std::slice::from_ref(&path))?;
     let path = programs.links.follow(&path);
     let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(Source::Stored(match frame.iter().all(String::is_empty) {
+    Ok(PlannedInput::Stored(match frame.iter().all(String::is_empty) {
         true => Data::File(path),
         false => Data::Bytes([frame[0].as_bytes(), &bytes, frame[1].as_bytes()].concat().into()),
     }))
@@ -97,7 +99,7 @@ fn source(package: &Package, command: &[String], programs: &mut PackagePrograms)
 
 fn validator_runs(
     root: &Path,
-    test: &Test,
+    test: &PlannedCase,
     all: &Subtasks,
 ) -> Result<BTreeMap<PathBuf, Vec<Vec<String>>>> {
     let mut commands = BTreeSet::from_iter(all.global_validators.iter().cloned());

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::load::package::read_text;
 use crate::model::text::clip;
 
-pub struct Test {
+pub struct PlannedCase {
     pub name: String,
     /// The subtask or testset that lists it, and those that include that one.
     pub sets: BTreeSet<String>,
@@ -16,7 +16,7 @@ pub struct Test {
     pub command: Vec<String>,
 }
 
-impl Test {
+impl PlannedCase {
     /// Notes that the stored test `name` is in `subtask`.
     pub fn add_to(tests: &mut Vec<Self>, name: &str, subtask: &str) {
         let sets = BTreeSet::from([subtask.into()]);
@@ -28,7 +28,7 @@ impl Test {
 }
 
 /// The tests of an output-only task are `numbered` through.
-pub fn read(root: &Path, numbered: bool) -> Result<Vec<Test>> {
+pub fn read(root: &Path, numbered: bool) -> Result<Vec<PlannedCase>> {
     let (data, mapping) = (root.join("gen/data"), root.join("tests/mapping"));
     let (mut reader, place) = (Reader { numbered, ..Reader::default() }, root.display());
     let (path, read): (_, fn(&mut Reader, &str) -> Result<()>) = match data.is_file() {
@@ -53,7 +53,7 @@ pub fn read(root: &Path, numbered: bool) -> Result<Vec<Test>> {
 #[derive(Default)]
 struct Reader {
     numbered: bool,
-    tests: Vec<Test>,
+    tests: Vec<PlannedCase>,
     /// The subtasks and testsets so far. The last is the present one.
     sets: Vec<String>,
     subtasks: usize,
@@ -93,7 +93,7 @@ impl Reader {
                     true => format!("{:02}", self.tests.len() + 1),
                     false => format!("{}-{:02}", self.prefix, self.count),
                 };
-                self.tests.push(Test { name, sets, command: words });
+                self.tests.push(PlannedCase { name, sets, command: words });
             }
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Reader {
         let [subtask, name] = Vec::from_iter(line.split_whitespace())[..] else {
             bail!("expected a subtask and a test");
         };
-        Test::add_to(&mut self.tests, name, subtask);
+        PlannedCase::add_to(&mut self.tests, name, subtask);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::config::{Kind, Subtask, Subtasks, Task, read_json};
-use super::data::Test;
+use super::data::PlannedCase;
 use crate::load::files::{stem, visible_entries};
 use crate::model::MIB;
 
@@ -53,12 +53,12 @@ pub fn task(root: &Path) -> Result<Task> {
 }
 
 /// Each subtask has a file such as `01-small.json`.
-pub fn subtasks(root: &Path) -> Result<(Subtasks, Vec<Test>)> {
+pub fn subtasks(root: &Path) -> Result<(Subtasks, Vec<PlannedCase>)> {
     let (mut all, mut tests) = (Subtasks::default(), Vec::new());
     for (index, path) in visible_entries(&root.join("subtasks"))?.iter().enumerate() {
         let ExportedSubtask { score, testcases } = read_json(path)?;
         let name = stem(path).split_once('-').map_or(stem(path), |(_, name)| name);
-        testcases.iter().for_each(|test| Test::add_to(&mut tests, test, name));
+        testcases.iter().for_each(|test| PlannedCase::add_to(&mut tests, test, name));
         all.subtasks.insert(name.into(), Subtask { index, score, validators: Vec::new() });
     }
     Ok((all, tests))

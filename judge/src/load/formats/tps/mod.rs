@@ -53,7 +53,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
         let (subtasks, tests) = exported::subtasks(root)?;
         (subtasks, tests, Solutions::exported(root)?)
     };
-    cases::add(package, &tests, &subtasks, solutions.model(), &mut programs, problem)?;
+    cases::add(package, &tests, &subtasks, solutions.main(), &mut programs, problem)?;
 
     let mut groups = Vec::new();
     for (name, subtask) in subtasks.in_order() {
@@ -99,7 +99,7 @@ fn add_rules(
     }
     let jury = |name: &str| {
         let path = olympiad::find(programs, root, &[name])?;
-        olympiad::jury(
+        olympiad::jury_program(
             programs,
             &path.with_context(|| format!("{} has no {name}.*", root.display()))?,
         )

@@ -11,7 +11,7 @@ use crate::load::formats::olympiad::{self, Outcome, WRONG};
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Package, inside};
 use crate::model::Verdict::{self, MemoryLimit, PartlyCorrect, RuntimeError, TimeLimit};
-use crate::model::{Expectation, Group, Label, Problem, Rule, Solution};
+use crate::model::{Expectation, Group, Label, Problem, Rule};
 
 const MODEL: &str = "model_solution";
 const VERDICTS: [(&str, Outcome); 10] = [
@@ -56,7 +56,7 @@ impl Solutions {
     }
 
     /// The one that gives the answers.
-    pub fn model(&self) -> Option<&Path> {
+    pub fn main(&self) -> Option<&Path> {
         self.stated.iter().find(|(_, stated)| stated.verdict == MODEL).map(|(path, _)| &**path)
     }
 
@@ -68,28 +68,16 @@ impl Solutions {
         problem: &mut Problem,
     ) -> Result<()> {
         for (path, stated) in &self.stated {
-            let program = match path.is_file() {
-                true => programs.source(path),
-                false => Err("the file is missing".into()),
-            };
             let expectation = self.expectation(stated, subtasks).map_err(|error| error.to_string());
-            match program.and_then(|program| Ok((program, expectation?))) {
-                Ok((program, expectation)) => problem.solutions.push(Solution {
-                    name: package.label(path),
-                    program,
-                    expectation,
-                }),
-                Err(reason) => problem.omit(package.relative(path), reason),
-            }
+            let found = programs.source(path).and_then(|program| Ok((program, expectation?)));
+            package.add_solution(path, found, problem);
         }
         for path in PackagePrograms::among(&package.root.join("solution"))? {
             if !self.stated.iter().any(|(listed, _)| listed.starts_with(&path)) {
                 problem.omit(package.relative(&path), "not in solutions.json");
             }
         }
-        problem.solutions.sort_by_key(|Solution { program, expectation, .. }| {
-            (Some(&*program.path) != self.model(), *expectation != Expectation::ACCEPTED)
-        });
+        problem.solutions.sort_by_key(|solution| Some(&*solution.program.path) != self.main());
         Ok(())
     }
 

@@ -1,12 +1,12 @@
 //! `match: Checker`: a command for Bash, which finds its files in three variables.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::Result;
 
 use crate::cache::{Cache, Key, Made};
-use crate::load::files::shorten;
+use crate::load::files::{named_in, shorten};
 use crate::sys::files::make_executable;
 
 /// A program that does what `command` does in `folder`, and is called as a testlib checker is.
@@ -37,8 +37,7 @@ fn called_program(command: &str, folder: &Path) -> Option<PathBuf> {
         [python, file] if python.starts_with("python") => Path::new(file),
         _ => return None,
     };
-    let in_home = file.strip_prefix("~").ok().zip(env::home_dir());
-    let path = in_home.map_or_else(|| folder.join(file), |(rest, home)| home.join(rest));
+    let path = named_in(folder, file);
     let is_testlibs = matches!(
         &arguments.join(" ")[..],
         "$INPUT $ACTUAL_OUTPUT" | "$INPUT $ACTUAL_OUTPUT $EXPECTED_OUTPUT"

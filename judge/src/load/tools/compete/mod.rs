@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use super::stored::{LARGEST_FILE, Stored, case, interactor_beside};
+use super::file::{LARGEST_FILE, ToolFile, case, interactor_beside};
 use crate::cache::Cache;
 use crate::load::cases::cargo_root;
 use crate::load::files::{parent, read_tidy, shorten, stem};
@@ -87,13 +87,13 @@ pub fn find(source: &Path) -> Result<Option<PathBuf>> {
     Ok(suite.map(|suite| shorten(&suite)).filter(|suite| suite.is_file()))
 }
 
-pub fn read(path: &Path, cache: &Cache) -> Result<Stored> {
+pub fn read(path: &Path, cache: &Cache) -> Result<ToolFile> {
     let text = read_tidy(path, LARGEST_FILE)?.context("it is gone")?;
     let suite: Suite = serde_saphyr::from_slice(&text)
         .map_err(|error| anyhow!(clip(&error.without_snippet().to_string(), 300)))?;
     let binary = binaries_around(path)?.into_iter().find(|binary| is_same(&binary.suite, path));
-    let mut stored = Stored::default();
-    let Stored { settings, cases, comparison } = &mut stored;
+    let mut tool_file = ToolFile::default();
+    let ToolFile { settings, cases, comparison } = &mut tool_file;
     settings.time_limit = suite.timelimit.as_deref().map(time).transpose()?;
     settings.url = binary.as_ref().and_then(|binary| binary.url.clone());
     if suite.r#type == SuiteKind::Interactive {
@@ -159,7 +159,7 @@ pub fn read(path: &Path, cache: &Cache) -> Result<Stored> {
             path.display()
         ));
     }
-    Ok(stored)
+    Ok(tool_file)
 }
 
 impl Match {

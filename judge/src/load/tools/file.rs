@@ -13,14 +13,14 @@ pub const LARGEST_FILE: u64 = 256;
 
 /// What such a file says of its problem.
 #[derive(Clone, Default)]
-pub struct Stored {
+pub struct ToolFile {
     pub settings: Settings,
     /// How the tool compares when nothing else is chosen.
     pub comparison: Option<Comparison>,
     pub cases: Vec<Case>,
 }
 
-impl Stored {
+impl ToolFile {
     /// For when the user has chosen another.
     pub fn forget_checker(&mut self) {
         (self.settings.checker, self.settings.protocol) = (None, None);
