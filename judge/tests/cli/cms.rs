@@ -36,6 +36,8 @@ fn cases_are_generated_and_compared_line_by_line() {
     assert!(!dir.path("t/input").exists());
     zip(&dir, "t", "twice/", "t.zip");
     dir.judge("t.zip").exits(0).prints("score 100 of 100");
+    std::fs::rename(dir.path("t/task.yaml"), dir.path("t/Task.yml")).unwrap();
+    dir.judge("t").exits(0).prints("score 100 of 100");
 }
 
 #[test]

@@ -161,6 +161,7 @@ fn broken_package_says_what_is_wrong() {
         ("4000", "soon", "problem.xml:3: `soon` is not a number"),
         ("tests/%02d<", "../%02d<", "not a path inside the package"),
         ("<judging ", "<judging run-count='3' ", "`run-count` should be 1 or 2"),
+        (r#""twice""#, "'../twice'", "`short-name` should be a word"),
         ("</problem>", "", "p/problem.xml: "),
     ];
     for (old, new, message) in table {

@@ -36,10 +36,11 @@ const FORMATS: &[Format] = &[
 ];
 
 fn format_of(folder: &Path) -> Option<&'static Format> {
+    // Looking for other spellings lists the folder, so it must look like a package first.
+    let is_likely = ["data", "gen"].iter().any(|name| folder.join(name).is_dir());
     let holds = |name: &str| match name.strip_suffix('/') {
         Some(name) => folder.join(name).is_dir(),
-        // Only beside `data/`, because looking for other spellings lists the folder.
-        None if folder.join("data").is_dir() => as_saved(&folder.join(name)).is_file(),
+        None if is_likely => as_saved(&folder.join(name)).is_file(),
         None => folder.join(name).is_file(),
     };
     FORMATS.iter().find(|format| (format.recognises)(&holds))

@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::olympiad::{self, MOST_PROCESSES};
 use super::yaml::Yaml;
+use crate::load::files::as_saved;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package};
 use crate::load::{Settings, graders, subtasks};
@@ -33,7 +34,7 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     let mut programs = olympiad::start(package, &PARTS, "input", problem)?;
     programs.hide(&root.join("output"));
     problem.trust = programs.trust();
-    let is_original = root.join(ORIGINAL).is_file();
+    let is_original = as_saved(&root.join(ORIGINAL)).is_file();
     let yaml = Yaml::read(&root.join(if is_original { ORIGINAL } else { FILE }), keep_empty_files)?;
     read_settings(&yaml, is_original, problem)?;
     olympiad::add_graders(&[root.join("sol")], &graders::NAMES, problem)?;

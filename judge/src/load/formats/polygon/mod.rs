@@ -37,7 +37,8 @@ pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()
     problem.trust = programs.trust();
     let mut reader = ProgramReader { package, programs };
     if let Some(name) = top.attribute("short-name") {
-        problem.name = name.into();
+        problem.name = Problem::stream_file_name(name)
+            .map_err(|_| top.error("`short-name` should be a word"))?;
     }
     problem.url = top.attribute("url").map(Into::into);
     problem.tests = root.join("tests");

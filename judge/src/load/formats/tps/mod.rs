@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::olympiad::{self, MOST_PROCESSES};
 use crate::build::words;
+use crate::load::files::as_saved;
 use crate::load::package::programs::PackagePrograms;
 use crate::load::package::{Holds, Package, read_text};
 use crate::load::subtasks::{self, Scoring};
@@ -43,7 +44,7 @@ pub fn recognises(holds: Holds<'_>) -> bool {
 pub fn read(package: &Package, _: &Settings, problem: &mut Problem) -> Result<()> {
     let root = &package.root;
     let mut programs = olympiad::start(package, &PARTS, "tests", problem)?;
-    let (subtasks, tests, solutions) = if root.join("subtasks.json").is_file() {
+    let (subtasks, tests, solutions) = if as_saved(&root.join("subtasks.json")).is_file() {
         let task: Task = read_json(&root.join("problem.json"))?;
         add_rules(root, &task, "grader", &programs, problem)?;
         let tests = data::read(root, task.kind == Kind::OutputOnly)?;
