@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::icpc::{DOUBLE, except};
+use crate::icpc::{DOUBLE, MODERN, except, three_cases};
 use crate::kit::{Dir, needs};
 use crate::polygon;
 
@@ -157,6 +157,15 @@ fn a_second_run_comes_back_the_same() {
 }
 
 #[test]
+fn several_passes_are_refused_where_an_adapter_would_lose_them() {
+    let dir = three_cases(&format!("{MODERN}type: [scoring, multi-pass]"));
+    dir.file("p/submissions/accepted/a.sh", DOUBLE)
+        .file("p/output_validator/v.sh", "exit 42 # score");
+    dir.judge("export p --format icpc -o new").exits(0);
+    dir.judge("export p --format domjudge -o dom.zip").exits(2).says("cannot ask for another pass");
+}
+
+#[test]
 fn a_checker_of_a_package_takes_its_modules_along() {
     needs!("python3");
     let dir = Dir::new();
@@ -168,6 +177,22 @@ fn a_checker_of_a_package_takes_its_modules_along() {
         .file("t/check/checker.py", "from points import ALL\nprint(ALL)");
     dir.judge("export t --format cms -o task").exits(0).never_says("none was found");
     assert_eq!(results(&dir, "task"), results(&dir, "t"));
+}
+
+#[test]
+fn a_grader_still_finds_the_module_that_it_imports() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.file("t/task.yaml", "name: twice\ntime_limit: 4\ninfile: ''\noutfile: ''")
+        .file("t/input/input0.txt", "1\n")
+        .file("t/sol/grader.py", "from twice import f\nprint(f(int(input())))")
+        .file("t/sol/solution.py", "def f(n): return 2 * n");
+    for (format, path) in [("icpc", "new"), ("cms", "task")] {
+        dir.judge(&format!("export t --format {format} -o {path}")).exits(0);
+        let verdicts = Vec::from_iter(results(&dir, path).into_values().map(|it| it.0));
+        assert_eq!(verdicts, ["AC"], "{format}");
+    }
+    dir.judge("export t --format polygon -o poly").says("must now import `solution`, not `twice`");
 }
 
 #[test]

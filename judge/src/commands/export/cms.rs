@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
-use super::jury::{self, Stage, json};
+use super::adapter;
+use super::jury::{self, Stage};
 use super::labels::solutions;
 use super::metadata::{self, Statement};
-use super::package::{Export, is_sample, plain};
+use super::package::{Export, is_sample};
 use super::source::graders;
 use super::subtasks::{subtasks, with_required_cases};
+use super::text::{json, plain_name};
 use crate::model::{Case, Comparison, Expectation, MIB, Protocol, Spacing, usage};
 
 pub fn write(export: &mut Export<'_>) -> Result<()> {
@@ -32,7 +34,7 @@ pub fn write(export: &mut Export<'_>) -> Result<()> {
     let samples = export.cases.iter().enumerate().filter(|(_, case)| is_sample(case));
     let samples = Vec::from_iter(samples.map(|(index, _)| index.to_string())).join(",");
     let mut keys = vec![
-        ("name", json(&plain(&problem.name))),
+        ("name", json(&plain_name(&problem.name))),
         ("title", json(&statement.title(export))),
         ("time_limit", json(&limits.time.as_secs_f64())),
         ("memory_limit", json(&limits.memory.div_ceil(MIB))),
@@ -60,7 +62,7 @@ pub fn write(export: &mut Export<'_>) -> Result<()> {
     if problem.inputs.spec.is_some() || !problem.inputs.validators.is_empty() {
         export.omit("the validators and the spec, which CMS does not run");
         let programs = problem.inputs.validators.iter().map(|it| &it.program.path);
-        programs.chain(&problem.inputs.spec).for_each(|path| export.cover(path));
+        programs.chain(&problem.inputs.spec).for_each(|path| export.mark_used(path));
     }
     add_jury(export)?;
     add_solutions(export)
@@ -104,12 +106,8 @@ fn add_jury(export: &mut Export<'_>) -> Result<()> {
             export.problem.name
         ));
     };
-    let has_answers = export
-        .cases
-        .iter()
-        .flat_map(|case| case.answer.as_ref()?.path()?.metadata().ok())
-        .any(|it| it.len() > 1);
-    if stage.role == "interactor" && stage.protocol != Protocol::Cms && has_answers {
+    if stage.role == "interactor" && stage.protocol != Protocol::Cms && export.largest_answer() > 1
+    {
         export.omit("the answers, for the interactor: CMS gives a manager only the input");
     }
     if claims.are_made
@@ -124,7 +122,7 @@ fn add_jury(export: &mut Export<'_>) -> Result<()> {
     });
     let source = match stage.protocol {
         Protocol::Cms => stage.source.clone(),
-        _ => jury::required_as_one_source(stage, Protocol::Cms, claims)?,
+        _ => adapter::required_as_one_source(stage, Protocol::Cms, claims)?,
     };
     source
         .add_beside(export, "check", if stage.role == "checker" { "checker" } else { "manager" })
@@ -137,8 +135,7 @@ fn add_solutions(export: &mut Export<'_>) -> Result<()> {
     }
     let mut has_main = false;
     for (solution, source) in solutions(export)? {
-        if source.files.len() > 1 {
-            export.omit(&format!("the solution {}: it is several files", source.name));
+        if !source.suits_as_solution(export, &plain_name(&export.problem.name)) {
             continue;
         }
         let is_main = solution.expectation == Expectation::ACCEPTED

@@ -20,7 +20,7 @@ pub fn solutions<'a>(export: &mut Export<'a>) -> Result<Vec<(&'a Solution, Sourc
     let (own, mut found) = (&export.problem.solutions, Vec::new());
     for solution in if own.is_empty() { &export.prepared.target.solutions } else { own } {
         let (program, name) = (&solution.program, export.shown(&solution.program.path));
-        export.cover(&program.path);
+        export.mark_used(&program.path);
         match Source::of(export, program, false)? {
             _ if program.signature.is_some() => {
                 export.omit(&format!("{name}: it is a class, and no program"))

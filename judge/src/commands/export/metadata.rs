@@ -143,7 +143,7 @@ fn add_own_files(export: &mut Export<'_>, root: &Path, folder: &str) -> Result<(
     files.try_for_each(|(name, text)| export.add(&format!("{folder}/{name}"), text))
 }
 
-/// Nothing has vetted the links in these folders, so one of a package must not lead out of it.
+/// Nothing has checked the links in these folders, so one of a package must not lead out of it.
 fn own_files(export: &mut Export<'_>, root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     let problem = export.problem;
     let (home, mut files) = (problem.folder.real_path()?, BTreeMap::new());

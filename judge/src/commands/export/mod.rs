@@ -3,7 +3,9 @@
 //! A format's module adds files to an `Export`, and tells it whatever the format cannot hold. What
 //! would leave no usable problem is an error instead.
 
+mod adapter;
 mod cms;
+mod contents;
 mod icpc;
 mod jury;
 mod labels;
@@ -12,6 +14,8 @@ mod package;
 mod polygon;
 mod source;
 mod subtasks;
+mod text;
+mod unused;
 
 use std::path::Path;
 
@@ -63,7 +67,7 @@ pub fn export(format: &str, path: &Path, request: &Request, events: &Events) -> 
         ExportFormat::Polygon => polygon::write(&mut export),
         ExportFormat::Cms => cms::write(&mut export),
     }?;
-    export.save(path, is_zip)?;
+    export.contents.save(path, is_zip)?;
     for omission in export.omissions() {
         events.warn(&format!("not carried over: {omission}"));
     }

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use html_escape::encode_double_quoted_attribute as escaped;
 
+use super::adapter;
 use super::jury::{self, Stage};
 use super::labels::{Labelled, labelled};
 use super::metadata::{self, Statement};
-use super::package::{Export, is_sample, plain};
+use super::package::{Export, is_sample};
 use super::source::{Source, graders};
 use super::subtasks::subtasks;
+use super::text::plain_name;
 use crate::model::{Case, Protocol, SecondRun, Verdict, usage};
 
 /// The type of a source, by the id of its language.
@@ -61,7 +63,7 @@ pub fn write(export: &mut Export<'_>) -> Result<()> {
     let lines = [
         vec![
             r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>"#.into(),
-            format!(r#"<problem revision="1" short-name="{}">"#, plain(&export.problem.name).to_lowercase().replace('_', "-")),
+            format!(r#"<problem revision="1" short-name="{}">"#, plain_name(&export.problem.name).to_lowercase().replace('_', "-")),
         ],
         nested("names", vec![format!(r#"<name language="english" value="{}"/>"#, escaped(&statement.title(export)))]),
         nested("statements", Vec::from_iter(english.map(|_| r#"<statement charset="UTF-8" language="english" path="statements/english/problem.tex" type="application/x-tex"/>"#.into()))),
@@ -107,7 +109,7 @@ fn add_tests(export: &mut Export<'_>) -> Result<Vec<String>> {
         let sample = if is_sample(case) { r#" sample="true""# } else { "" };
         listed.push(format!(
             r#"<test method="manual" description="{}"{sample}{group}/>"#,
-            escaped(&plain(&case.name))
+            escaped(&plain_name(&case.name))
         ));
     }
     let settings = vec![
@@ -159,10 +161,10 @@ fn add_jury(
         let source = if fits {
             stage.source.clone()
         } else {
-            jury::required_as_one_source(stage, Protocol::Testlib, claims)?
+            adapter::required_as_one_source(stage, Protocol::Testlib, claims)?
         };
         let head = if stage.role == "checker" { r#"checker type="testlib""# } else { stage.role };
-        let mut lines = vec![add_tool(export, &source, stage.role, resources)?];
+        let mut lines = vec![add_jury_source(export, &source, stage.role, resources)?];
         let talks_twice = Some(SecondRun::AfterInteractor { is_interactive: true });
         if stage.role == "interactor" && export.problem.rules.second_run == talks_twice {
             lines.push("<runs><run>1</run><run>2</run></runs>".into());
@@ -184,12 +186,14 @@ fn add_validators(
             Protocol::Testlib if stage.arguments.is_empty() && stage.source.is_one_source() => {
                 Some(stage.source.clone())
             }
-            _ => jury::as_one_source(&stage, Protocol::Testlib, Default::default())?,
+            _ => adapter::as_one_source(&stage, Protocol::Testlib, Default::default())?,
         };
         let name = &stage.source.name;
         match source {
-            Some(source) => listed
-                .extend(nested("validator", vec![add_tool(export, &source, name, resources)?])),
+            Some(source) => listed.extend(nested(
+                "validator",
+                vec![add_jury_source(export, &source, name, resources)?],
+            )),
             None => export.omit(&format!(
                 "the validator {name}: it cannot be called as this format calls it"
             )),
@@ -207,7 +211,7 @@ fn own_arguments(arguments: &[String]) -> Vec<String> {
     }
 }
 
-fn add_tool(
+fn add_jury_source(
     export: &mut Export<'_>,
     source: &Source,
     name: &str,
@@ -222,8 +226,7 @@ fn add_tool(
 fn add_solutions(export: &mut Export<'_>) -> Result<Vec<String>> {
     let (mut listed, mut has_main) = (Vec::new(), false);
     for Labelled { source, verdict, .. } in labelled(export)? {
-        if source.files.len() > 1 {
-            export.omit(&format!("the solution {}: it is several files", source.name));
+        if !source.suits_as_solution(export, "solution") {
             continue;
         }
         let tag = match verdict {

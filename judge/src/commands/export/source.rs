@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::package::{Export, plain};
-use crate::build::ENTRY_STEMS;
+use super::package::Export;
+use super::text::plain_name;
 use crate::bundle::Keep;
 use crate::commands::bundle::Bundler;
-use crate::load::is_litter;
+use crate::load::{is_entry, is_litter};
 use crate::model::text::slashed;
 use crate::model::{OrUsage, Program, with_constants};
 use crate::sys::files::RealPath;
@@ -26,6 +26,8 @@ pub struct Source {
     pub files: BTreeMap<String, Vec<u8>>,
     /// The one of them in which it starts.
     pub main: String,
+    /// The name by which a grader imports it, where a file's name matters.
+    pub module: Option<String>,
 }
 
 impl Source {
@@ -36,62 +38,79 @@ impl Source {
             name,
             files: [(main.into(), text.into())].into(),
             main: main.into(),
+            module: None,
         }
     }
 
-    /// Headers that it names without a folder stay files of their own if it `keeps_headers`. All else
-    /// that one file includes or imports is bundled. `None` for an executable.
+    /// `None` for an executable.
     pub fn of(
         export: &mut Export<'_>,
         program: &Program,
-        keeps_headers: bool,
+        is_of_jury: bool,
     ) -> Result<Option<Self>> {
         let (Some(language), path) = (&program.language, &program.path) else { return Ok(None) };
-        export.cover(path);
-        let mut files = files_in(export, path, program)?;
-        let is_entry = |name: &str| {
-            ENTRY_STEMS.iter().any(|it| {
-                Path::new(name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(it))
-            })
-        };
+        export.mark_used(path);
+        let files = files_in(export, path, program)?;
         let rank = |name: &&String| {
             (
                 language.extension_of(Path::new(name)).is_none(),
                 program.entry.as_ref() != Some(name),
-                !is_entry(name),
+                !is_entry(Path::new(name)),
             )
         };
         let main = files.keys().min_by_key(rank).cloned().unwrap_or_default();
-        let text = String::from_utf8_lossy(files.get(&main).map_or(&[], |it| it)).into_owned();
-        let includes = text
-            .lines()
-            .filter(|line| line.trim_start().starts_with('#') && line.contains("include"));
-        let includes = Vec::from_iter(includes.filter(|line| {
-            line.contains('"') && !line.contains("bits/") || line.contains("testlib")
-        }));
-        let has_grader = !program.overlay.is_empty()
-            || !keeps_headers && export.problem.rules.sources.drivers.contains_key(&language.id);
+        let name = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let driver = export.problem.rules.sources.drivers.get(&language.id).filter(|_| !is_of_jury);
+        let module = driver.map_or(&program.module, |it| &it.solution_name).clone();
+        let module =
+            module.filter(|_| path.is_file() && !["c", "cpp", "java"].contains(&&*language.id));
+        let mut source = Self { language: language.id.clone(), name, files, main, module };
+        if path.is_file() && driver.is_none() && program.overlay.is_empty() {
+            source.add_included(export, program, is_of_jury)?;
+        }
+        Ok(Some(source))
+    }
+
+    /// The jury's headers stay files of their own if they are named without a folder, and so do its
+    /// modules of Python 2. All else that a lone file includes or imports is bundled.
+    fn add_included(
+        &mut self,
+        export: &mut Export<'_>,
+        program: &Program,
+        is_of_jury: bool,
+    ) -> Result<()> {
+        let text = String::from_utf8_lossy(&self.text()).into_owned();
+        let is_own_include = |line: &&str| {
+            line.trim_start().starts_with('#')
+                && line.contains("include")
+                && (line.contains('"') && !line.contains("bits/") || line.contains("testlib"))
+        };
+        let includes = Vec::from_iter(text.lines().filter(is_own_include));
+        let is_python = program.language.as_ref().is_some_and(|it| it.is_python());
+        // A package has many solutions, and few of them are worth a build.
+        if !program.trust.is_trusted() && includes.is_empty() && !is_python {
+            return Ok(());
+        }
         // The build tells what it reads, and keeps a package from reading what is not its own.
-        if path.is_file()
-            && !has_grader
-            && (program.trust.is_trusted() || !includes.is_empty() || language.is_python())
-            && let Ok(artifact) = export.engine.build(program)
-            && artifact.inputs.len() > 1
-        {
-            artifact.inputs.iter().for_each(|input| export.cover(input));
-            if keeps_headers && !includes.is_empty() && !includes.iter().any(|it| it.contains('/'))
-            {
+        let built = export.engine.build(program).ok();
+        let Some(artifact) = built.filter(|it| it.inputs.len() > 1) else { return Ok(()) };
+        let are_flat = !includes.is_empty() && !includes.iter().any(|it| it.contains('/'));
+        match Bundler::of(program) {
+            _ if is_of_jury && (are_flat || self.language == "python2") => {
                 for input in &artifact.inputs {
-                    files.extend(files_in(export, input, program)?);
+                    self.files.extend(files_in(export, input, program)?);
                 }
-            } else if let Some(bundler) = Bundler::of(program) {
+            }
+            // What it needs stays behind, and is named among the unused files.
+            None | Some(Bundler::OneFile(_)) => return Ok(()),
+            Some(bundler) => {
                 let bundle =
                     bundler.make(&export.engine.builder, program, Keep::Used).or_usage()?;
-                files.insert(main.clone(), filled(bundle.text, program));
+                self.files.insert(self.main.clone(), filled(bundle.text, program));
             }
         }
-        let name = plain(&path.file_stem().unwrap_or_default().to_string_lossy());
-        Ok(Some(Self { language: language.id.clone(), name, files, main }))
+        artifact.inputs.iter().for_each(|input| export.mark_used(input));
+        Ok(())
     }
 
     /// With its dot, if the main file has one.
@@ -121,6 +140,20 @@ impl Source {
             && self.language != "scripts"
     }
 
+    /// Whether it suits a format that takes one file, which a grader knows as `module`. If not, the
+    /// export is told.
+    pub fn suits_as_solution(&self, export: &mut Export<'_>, module: &str) -> bool {
+        let reason = match &self.module {
+            _ if self.files.len() > 1 => "it is several files".into(),
+            Some(own) if own != module => {
+                format!("its grader must now import `{module}`, not `{own}`")
+            }
+            _ => return true,
+        };
+        export.omit(&format!("the solution {}: {reason}", self.name));
+        false
+    }
+
     pub fn mentions(&self, words: &[&str]) -> bool {
         let own =
             self.files.iter().filter(|(name, _)| !name.ends_with(".h") || name.contains("inner_"));
@@ -131,7 +164,7 @@ impl Source {
 
     /// As `folder/name.extension`, with its headers beside it. Returns that path.
     pub fn add_beside(&self, export: &mut Export<'_>, folder: &str, name: &str) -> Result<String> {
-        let path = export.free_name(&format!("{folder}/{name}"), &self.extension());
+        let path = export.contents.free_name(&format!("{folder}/{name}"), &self.extension());
         export.add(&path, self.text())?;
         for (name, text) in self.others() {
             export.add(&format!("{folder}/{name}"), &**text)?;
@@ -144,7 +177,8 @@ impl Source {
             Some(stem) => format!("{folder}/{stem}.py"),
             None => format!("{folder}/{name}"),
         };
-        export.add(&name(&self.main), self.text())?;
+        let main = self.module.as_ref().map(|module| module.clone() + &self.extension());
+        export.add(&name(main.as_ref().unwrap_or(&self.main)), self.text())?;
         self.others().try_for_each(|(other, text)| export.add(&name(other), &**text))
     }
 }
@@ -171,7 +205,7 @@ pub fn files_in(
                 .with_context(|| format!("cannot read {}", path.display()))
                 .or_usage()?;
             files.insert(slashed(path.strip_prefix(&above)?), filled(bytes, owner));
-            export.cover(&path.real_path()?);
+            export.mark_used(&path.real_path()?);
         }
     }
     Ok(files)

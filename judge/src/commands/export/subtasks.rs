@@ -1,6 +1,7 @@
 //! The one kind of scoring that every format has: a sum of subtasks.
 
-use super::package::{Export, is_sample, plain};
+use super::package::{Export, is_sample};
+use super::text::plain_name;
 use crate::model::{Case, Grader, Group, Member, ScoreMode, Worth, is_within};
 
 #[derive(Clone)]
@@ -58,7 +59,8 @@ pub fn subtasks<'a>(export: &mut Export<'a>) -> Vec<Subtask<'a>> {
             .collect();
     }
     for place in 0..found.len() {
-        let name = plain(names[place].strip_prefix("secret/").unwrap_or(&names[place]));
+        let own = names[place].strip_prefix("secret/").unwrap_or(&names[place]);
+        let name = plain_name(if own.is_empty() { "group" } else { own });
         let is_taken = names[place].is_empty() || found[..place].iter().any(|it| it.name == name);
         found[place].name = if is_taken { format!("{name}{}", place + 1) } else { name };
     }
