@@ -157,6 +157,14 @@ fn a_second_run_comes_back_the_same() {
 }
 
 #[test]
+fn a_dependency_on_a_later_group_is_named_as_lost() {
+    let tests = "<tests><test cmd='gen 1' group='a' points='1'/><test cmd='gen 2' group='b'/></tests>\
+        <groups><group name='a'><dependencies><dependency group='b'/></dependencies></group></groups>";
+    let dir = polygon::package("", tests, "", &[]);
+    dir.judge("export p --format icpc -o new").exits(0).says("that a requires a later subtask");
+}
+
+#[test]
 fn several_passes_are_refused_where_an_adapter_would_lose_them() {
     let dir = three_cases(&format!("{MODERN}type: [scoring, multi-pass]"));
     dir.file("p/submissions/accepted/a.sh", DOUBLE)

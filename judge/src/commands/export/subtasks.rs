@@ -54,9 +54,11 @@ pub fn subtasks<'a>(export: &mut Export<'a>) -> Vec<Subtask<'a>> {
     for (place, subtask) in found.iter_mut().enumerate() {
         let around = groups.iter().filter(|group| is_within(&subtask.name, &group.name));
         let needed = Vec::from_iter(around.flat_map(|group| &group.requires));
-        subtask.requires = (0..place)
-            .filter(|&it| needed.iter().any(|name| is_within(&names[it], name)))
-            .collect();
+        let is_needed = |other: &usize| needed.iter().any(|name| is_within(&names[*other], name));
+        subtask.requires = (0..place).filter(is_needed).collect();
+        if (place + 1..names.len()).any(|later| is_needed(&later)) {
+            export.omit(&format!("that {} requires a later subtask", subtask.name));
+        }
     }
     for place in 0..found.len() {
         let own = names[place].strip_prefix("secret/").unwrap_or(&names[place]);
