@@ -1,11 +1,12 @@
 //! The flags that several commands share, and what they ask for.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgMatches, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgMatches, ColorChoice, Command, FromArgMatches, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::commands::{GenOptions, MutantOptions};
@@ -13,24 +14,56 @@ use crate::load::{CheckerChoice, PROFILES, RoleFlags, Settings};
 use crate::model::{Problem, Protocol, parse_size, parse_time};
 use crate::pipeline::{Partition, Request, StopAfter};
 use crate::sys::Isolation;
-use crate::ui::{FILE_REPORTS, FileReport, Format};
+use crate::ui::{FILE_REPORTS, FileReport, Format, Verbosity};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Display")]
+pub struct Style {
+    /// When to use colour; NO_COLOR is honoured
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Show more: every case, and all that a compiler said
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    pub verbose: bool,
+    /// Show only what failed
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+impl Style {
+    pub fn uses_colour(&self, terminal_has_colours: bool) -> bool {
+        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        match self.color {
+            ColorChoice::Auto => terminal_has_colours && !is_refused,
+            choice => choice == ColorChoice::Always,
+        }
+    }
+
+    pub fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Judging {
-    /// Take the cases from this folder, zip or package, or only this one input
+    /// A folder, zip or package of cases, or one input
     #[arg(short = 'd', long, value_name = "PATH")]
     tests: Option<PathBuf>,
-    /// CPU time for each case: 2, 1.5s or 500ms [default: 2]
+    /// CPU time per case, as 1.5 or 500ms [default: 2]
     #[arg(short, long, value_name = "SECONDS", value_parser = keeping_text(parse_time))]
     time_limit: Option<Typed<Duration>>,
-    /// Memory for each case: 256 or 1G [default: 256]
+    /// Memory per case, as 512 or 1G [default: 256]
     #[arg(short, long, value_name = "MB", value_parser = keeping_text(parse_size))]
     memory_limit: Option<Typed<u64>>,
     /// Programs to run at once [default: the cores available]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// lines, trimmed, tokens, caseless, exact, float:EPS, none or a program's path [default: lines]
+    /// lines (the default), trimmed, tokens, caseless, exact, float:EPS, unordered, none or a path
     #[arg(long, value_parser = keeping_text(str::parse::<CheckerChoice>))]
     checker: Option<Typed<CheckerChoice>>,
     /// The program that the solution talks to
@@ -45,13 +78,13 @@ pub struct Judging {
     /// The file that the solution writes instead of stdout
     #[arg(long, value_name = "NAME", value_parser = Problem::stream_file_name)]
     output_file: Option<String>,
-    /// Build with this judge's flags and stack (Codeforces and AtCoder: from third-party copies, which may be out of date)
+    /// Build with this online judge's flags and stack size. Those of Codeforces and AtCoder come from third-party copies, which may be out of date
     #[arg(long, value_parser = PROFILES)]
     profile: Option<String>,
     /// The language to prefer where there is a choice, such as pypy or cpp
     #[arg(short, long, value_name = "ID")]
     language: Option<String>,
-    /// Keep programs from your files, processes and network [default: auto]
+    /// Keep programs away from your files, processes and network [default: auto]
     #[arg(long, value_name = "MODE", value_parser = one_of::<Isolation>(&["auto", "off", "required"]))]
     isolation: Option<Typed<Isolation>>,
 }
@@ -115,13 +148,13 @@ impl Judging {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cases")]
 pub struct Selection {
-    /// Only the cases or groups that match; may be repeated
+    /// Run only the cases or groups that match
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
     /// Stop at the first failure
     #[arg(long, conflicts_with = "all")]
     fail_fast: bool,
-    /// Never stop [default: stop after three time-outs]
+    /// Run every case [default: stop after three time-outs]
     #[arg(short, long)]
     all: bool,
 }
@@ -146,10 +179,10 @@ pub struct Series {
     selection: Selection,
     #[command(flatten)]
     reports: Reports,
-    /// Judge only the Mth of N stable shares of the work; `judge report` merges them
+    /// Judge only share M of N; `judge report` merges the results
     #[arg(long, value_name = "M/N", help_heading = "Long runs")]
     partition: Option<Partition>,
-    /// Keep results in this file as they come, and reuse those in it that still hold
+    /// Keep the results in this file, and reuse those that are still valid
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     resume: Option<PathBuf>,
 }
@@ -178,7 +211,7 @@ impl DiagnosisFlags {
 
 #[derive(clap::Args)]
 pub struct LocalBuild {
-    /// Use the local build: LOCAL defined, symbols, sanitizers, and five times the time
+    /// Build with LOCAL defined, and with sanitizers
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
     debug: Option<bool>,
 }
@@ -195,7 +228,7 @@ impl LocalBuild {
 // Of the commands that build a solution and do not judge it.
 #[derive(clap::Args)]
 pub struct OneSolution {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: this folder's problem]
     target: Option<String>,
     #[command(flatten)]
     build: LocalBuild,
@@ -217,7 +250,7 @@ impl OneSolution {
 pub struct Debugging {
     #[command(flatten)]
     build: LocalBuild,
-    /// Show all that each case wrote to stderr, passed or not
+    /// Show the whole stderr of every case
     #[arg(long)]
     stderr: bool,
     #[command(flatten)]
@@ -248,7 +281,7 @@ pub struct Inputs {
     /// A program that exits with 0 on a valid input, or a .spec [default: validator.*]
     #[arg(long, value_name = "PATH")]
     validator: Option<PathBuf>,
-    /// With no generator and no spec, infer one from this text too; `-` is stdin [default: statement.*]
+    /// The statement, to infer a spec from if there is no generator; `-` is stdin [default: statement.*]
     #[arg(long, value_name = "FILE", conflicts_with = "generator")]
     statement: Option<PathBuf>,
     /// The seed of the first input
@@ -267,10 +300,10 @@ impl Inputs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Weak tests")]
 pub struct MutantFlags {
-    /// Look for small edits of the accepted solutions that pass every case, and are wrong
+    /// Look for wrong solutions that pass every case
     #[arg(long, conflicts_with_all = ["partition", "cases"])]
     mutants: bool,
-    /// Add the inputs that prove them wrong to the problem's cases
+    /// With --mutants, add cases that reject them
     #[arg(long, requires = "mutants")]
     save: bool,
     /// Stop looking after about this long on each problem

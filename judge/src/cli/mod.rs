@@ -5,6 +5,8 @@ mod completions;
 mod entry;
 mod exit;
 mod flags;
+mod help;
+mod interpret;
 mod parse;
 mod relay;
 

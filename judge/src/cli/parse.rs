@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::Parser;
+use clap::error::ErrorKind;
 
 use super::commands::{Cli, Command, command_names, empty_request};
 use super::flags::Output;
+use super::help;
 use crate::load::Target;
 
 /// These words named a problem or a file before they were commands, and still do where there is one.
@@ -19,9 +21,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Cli {
     let is_explicit =
         arguments.get(1).is_some_and(is_later) && arguments.iter().any(|it| it == "--");
     if arguments.iter().any(is_later) && !is_explicit && names_a_target(&as_run) {
-        return Cli::parse_from(as_run);
+        return parse_or_exit(&as_run);
     }
-    let cli = Cli::parse_from(&arguments);
+    let cli = parse_or_exit(&arguments);
     // In `judge -j 1 verify`, the flag makes clap take the command for a target.
     let misplaced = cli.run.targets.first().filter(|word| command_names().contains(word));
     let Some(index) =
@@ -30,7 +32,18 @@ pub fn parse(mut arguments: Vec<OsString>) -> Cli {
         return cli;
     };
     arguments[1..=index].rotate_right(1);
-    Cli::parse_from(arguments)
+    parse_or_exit(&arguments)
+}
+
+/// The help is put together only when it is asked for, so an ordinary run does not pay for it.
+fn parse_or_exit(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        if error.kind() == ErrorKind::DisplayHelp {
+            // This prints the help, and exits.
+            help::command(arguments[1] == "help").get_matches_from(arguments);
+        }
+        error.exit()
+    })
 }
 
 /// Whether the first target is the name of a later command, and there is such a thing to judge.

@@ -26,6 +26,7 @@ mod evidence;
 mod exec;
 mod export;
 mod generators;
+mod help;
 mod heuristics;
 mod icpc;
 mod infer;

@@ -205,19 +205,3 @@ fn the_readme_lists_every_page() {
         assert!(readme.contains(&format!("]({name})")), "{name}");
     }
 }
-
-#[test]
-fn every_help_has_an_example() {
-    let dir = Dir::new();
-    let help = dir.judge("--help").prints("Examples:").stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-    let commands: Vec<&str> = listed
-        .lines()
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|name| *name != "help")
-        .collect();
-    assert!(commands.len() >= 14);
-    for command in commands {
-        dir.judge(&format!("{command} --help")).exits(0).prints("Example").prints("\n  judge ");
-    }
-}

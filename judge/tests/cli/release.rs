@@ -80,10 +80,11 @@ fn every_command_and_flag_is_still_accepted() {
         for round in 0..flags.iter().map(Vec::len).max().unwrap() {
             let chosen: Vec<_> = flags.iter().map(|ways| &*ways[round % ways.len()]).collect();
             let run = dir.judge(&format!("{command} {} --help", chosen.join(" "))).exits(0);
-            let pairs = lines.iter().filter_map(|line| line.split(" =").next()?.split_once(" --"));
-            let run = run.prints(&format!("Usage: judge {command}"));
-            pairs.fold(run, |run, (short, long)| run.prints(&format!("{short}, --{long}")));
+            run.prints(&format!("Usage: judge {command}"));
         }
+        let help = dir.judge(&format!("help {}", if command.is_empty() { "run" } else { command }));
+        let pairs = lines.iter().filter_map(|line| line.split(" =").next()?.split_once(" --"));
+        pairs.fold(help, |help, (short, long)| help.prints(&format!("{short}, --{long}")));
     }
     for (arguments, text) in
         [("-V", "judge "), ("--version", "judge "), ("-h", "Usage"), ("help gen", "--seed")]
