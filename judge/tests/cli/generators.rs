@@ -126,3 +126,13 @@ fn listing_makes_the_cases_only_for_one_who_wants_their_files() {
     let list = dir.file("p/generators/echo.sh", "echo 7").judge("list p --json").exits(0).json();
     assert_eq!(dir.read(list[0]["cases"][0]["answer"].as_str().unwrap()), "14\n");
 }
+
+#[test]
+fn making_the_tests_of_the_validators_leaves_the_older_cases_in_place() {
+    let yaml = "data: {secret: {data: {a: 'echo.sh 1'}}, invalid_input: {data: {b: 'echo.sh x'}}}";
+    let dir = listed(yaml, &[]);
+    let list = dir.judge("list p --json").exits(0).json();
+    let input = list[0]["cases"][0]["input"].as_str().unwrap();
+    std::fs::File::open(input).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    dir.judge("verify p --audit").prints("no input is there twice");
+}

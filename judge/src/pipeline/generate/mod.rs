@@ -32,7 +32,8 @@ pub fn make(
         let maker = TextMaker::new(engine, problem, missing)?;
         maker.make_inputs(&mut cases)?;
         maker.make_answers(&mut cases)?;
-        if cases.len() >= problem.cases.len() {
+        // Other cases, such as those that test the validators, do not tell which texts are in use.
+        if cases.iter().map(|it| &it.name).eq(problem.cases.iter().map(|it| &it.name)) {
             maker.store.keep_only(&cases);
         }
     }
