@@ -26,7 +26,7 @@ pub fn report(files: &[PathBuf], events: &Events) -> Result<()> {
         return Err(usage!("the files hold no result; `judge --json > FILE` makes them"));
     }
     let faults = Vec::from_iter(merged.faults.iter().chain(&merged.gaps).cloned());
-    let scored = join_shares(merged.judgements(), &faults)?;
+    let scored = join_shares(merged.judgements(), &faults, files.len() > 1)?;
     let (kind, solutions): (_, Vec<&str>) = match &scored {
         Some(results) => (RunKind::Score, results.iter().map(|it| &*it.solution).collect()),
         None => (RunKind::Report, merged.names.iter().map(String::as_str).collect()),

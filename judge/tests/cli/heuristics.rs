@@ -186,6 +186,16 @@ fn shares_split_the_cases_and_add_up_to_the_whole() {
 }
 
 #[test]
+fn separate_runs_are_ranked_together_if_they_had_the_same_inputs() {
+    let dir = contest("tests", "in");
+    for (file, arguments) in [("a", "a.sh"), ("b", "b.sh"), ("few", "b.sh --case 0001")] {
+        dir.file(file, dir.judge(&format!("score {arguments} --json")).exits(0).stdout);
+    }
+    assert_eq!(standing(&dir.judge("report a b --json").exits(0), 0)["relative"], 0.5);
+    dir.judge("report a few").exits(0).prints("score 36").never_says("relative");
+}
+
+#[test]
 fn the_journal_may_be_in_a_new_folder() {
     let dir = contest("tests", "in");
     dir.judge("score a.sh --resume new/log").exits(0);

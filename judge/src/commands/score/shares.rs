@@ -4,13 +4,14 @@ use anyhow::Result;
 
 use super::standings::rank;
 use crate::model::text::natural_order;
-use crate::model::{Judgement, Share};
+use crate::model::{Heuristic, Judgement, Share};
 
-/// One result for each solution. `None` if any is not from `judge score`. The results state the
-/// `faults`, so that a run that lacks a share never passes for a whole one.
+/// One result for each solution. `None` unless all are from `judge score`, on the same inputs. They
+/// state the `faults`, so that a run that lacks a share never passes for a whole one.
 pub fn join_shares(
     parts: impl Iterator<Item = Result<Judgement>>,
     faults: &[String],
+    has_several_files: bool,
 ) -> Result<Option<Vec<Judgement>>> {
     let (mut results, mut was_split) = (Vec::<Judgement>::new(), false);
     for part in parts {
@@ -27,12 +28,16 @@ pub fn join_shares(
             None => results.push(part),
         }
     }
-    let Some(objective) = results.first().and_then(|it| Some(it.heuristic.as_ref()?.objective))
-    else {
-        return Ok(None);
-    };
     if was_split {
         results.iter_mut().for_each(put_in_order);
+    }
+    let mut heuristics = results.iter().filter_map(|result| result.heuristic.as_deref());
+    let Some(&Heuristic { objective, ref inputs, .. }) = heuristics.next() else { return Ok(None) };
+    if heuristics.any(|other| (other.objective, &other.inputs) != (objective, inputs)) {
+        return Ok(None);
+    }
+    // Each was ranked without the others.
+    if was_split || has_several_files {
         rank(&mut results, &[], &[], objective);
     }
     let sizes = vec![results.len()];
