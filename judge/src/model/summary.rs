@@ -12,6 +12,9 @@ pub struct ProblemSummary {
     pub problem: String,
     pub aliases: Vec<String>,
     pub time_limit_ms: f64,
+    /// Then `time_limit_ms` holds only if no accepted solution can be timed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub derives_time_limit: bool,
     pub memory_limit_kib: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked_by: Option<String>,
@@ -25,6 +28,7 @@ impl ProblemSummary {
             problem: problem.name.clone(),
             aliases: problem.aliases.clone(),
             time_limit_ms: limits.time_ms(),
+            derives_time_limit: problem.timing.is_some(),
             memory_limit_kib: limits.memory / 1024,
             checked_by: problem.checker_name(),
             case_count: problem.cases.len(),

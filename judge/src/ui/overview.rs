@@ -5,23 +5,20 @@ use std::path::Path;
 use colored::Colorize;
 
 use super::console::{limits, table, with_short_paths};
-use crate::model::text::{clip, count, visible_line};
+use crate::model::text::{clip, count, size, visible_line};
 use crate::model::{CaseFiles, CaseList, ImportedProblem, Machine, ProblemSummary};
 
 pub fn problems(problems: &[ProblemSummary]) -> Vec<String> {
     let row = |it: &ProblemSummary| {
         let aliases = (!it.aliases.is_empty()).then(|| format!("also {}", it.aliases.join(", ")));
         let remarks = Vec::from_iter(it.checked_by.clone().into_iter().chain(aliases)).join("; ");
+        let limits = match it.derives_time_limit {
+            true => format!("time to be derived, {}", size(it.memory_limit_kib * 1024)),
+            false => limits(it.time_limit_ms, it.memory_limit_kib),
+        };
         let (cases, solutions) =
             (count(it.case_count, "case"), count(it.solution_count, "solution"));
-        [
-            it.problem.clone(),
-            limits(it.time_limit_ms, it.memory_limit_kib),
-            cases,
-            solutions,
-            remarks,
-        ]
-        .map(visible_line)
+        [it.problem.clone(), limits, cases, solutions, remarks].map(visible_line)
     };
     table(&problems.iter().map(row).collect::<Vec<_>>())
 }

@@ -122,7 +122,7 @@ fn building_a_solution_makes_no_case_and_derives_no_limit() {
 #[test]
 fn listing_makes_the_cases_only_for_one_who_wants_their_files() {
     let dir = with_broken_generator();
-    dir.judge("list p").exits(0).prints("secret/a  generated");
+    dir.judge("list p").exits(0).prints("time to be derived").prints("secret/a  generated");
     let list = dir.file("p/generators/echo.sh", "echo 7").judge("list p --json").exits(0).json();
     assert_eq!(dir.read(list[0]["cases"][0]["answer"].as_str().unwrap()), "14\n");
 }
