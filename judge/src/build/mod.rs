@@ -11,6 +11,7 @@ mod crates;
 mod deps;
 mod diagnostics;
 mod driver;
+mod fork_server;
 mod jvm;
 mod libcxx;
 mod libraries;

@@ -6,7 +6,7 @@ use super::cores::Cores;
 use crate::build::{Artifact, Builder, CompileError};
 use crate::model::text::excerpt;
 use crate::model::{Event, Events, Program};
-use crate::sys::Cancel;
+use crate::sys::{Cancel, ForkSwitch};
 
 #[derive(Debug, Clone)]
 pub struct Engine {
@@ -15,12 +15,13 @@ pub struct Engine {
     pub jobs: usize,
     pub events: Events,
     pub(super) cores: Cores,
+    pub forks: ForkSwitch,
 }
 
 impl Engine {
     pub fn new(mut builder: Builder, jobs: usize, events: Events) -> Self {
         builder.events = events.clone();
-        Self { builder, jobs, events, cores: Cores::new(jobs) }
+        Self { builder, jobs, events, cores: Cores::new(jobs), forks: ForkSwitch::default() }
     }
 
     /// The same engine, whose work the returned token can end without ending this one's.
@@ -29,6 +30,12 @@ impl Engine {
         engine.builder.cancel = self.builder.cancel.child();
         let cancel = engine.builder.cancel.clone();
         (engine, cancel)
+    }
+
+    /// The same engine, with a switch of its own. What a forked run shows must be confirmed by an
+    /// ordinary one before anyone is told.
+    pub fn forking(&self, is_on: bool) -> Self {
+        Self { forks: ForkSwitch::new(is_on), ..self.clone() }
     }
 
     /// The same engine, for runs that are no part of a result.

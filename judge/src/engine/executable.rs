@@ -11,7 +11,7 @@ use crate::build::Artifact;
 use crate::check::Content;
 use crate::model::{Case, Data, Execution, Limits, MIB, Problem, Program};
 use crate::sys::files::open_plain;
-use crate::sys::{Cancel, Isolation, Plan, Runner, Sandbox};
+use crate::sys::{Cancel, ForkSwitch, Forks, Isolation, Plan, Runner, Sandbox};
 
 /// How much a program other than a solution may write.
 pub const JURY_OUTPUT: u64 = 256 * MIB;
@@ -23,6 +23,8 @@ pub struct Executable {
     pub plan: Plan,
     pub(super) files: WorkingFiles,
     cancel: Cancel,
+    /// The same program as a fork server, and what says whether that may be used.
+    server: Option<(Plan, ForkSwitch)>,
 }
 
 impl Executable {
@@ -44,7 +46,9 @@ impl Executable {
                 &secrets.into_iter().map(PathBuf::from).collect::<Vec<_>>(),
             ));
         }
+        let server = engine.forks.is_on().then(|| engine.builder.fork_server(&artifact, &plan));
         Ok(Self {
+            server: server.flatten().map(|plan| (plan, engine.forks.clone())),
             artifact,
             plan,
             files: WorkingFiles::default(),
@@ -99,7 +103,10 @@ impl Session<'_> {
         match &mut self.runner {
             Some(runner) => Ok(runner),
             unstarted => {
-                Ok(unstarted.insert(Runner::new(&self.executable.plan, &self.executable.cancel)?))
+                let Executable { plan, cancel, server, .. } = self.executable;
+                let runner = unstarted.insert(Runner::new(plan, cancel)?);
+                runner.forks = server.as_ref().map(|(plan, on)| Forks::new(plan, on, cancel));
+                Ok(runner)
             }
         }
     }

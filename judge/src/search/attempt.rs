@@ -9,6 +9,7 @@ use super::self_check::SelfChecker;
 use super::trial::{Reply, Stress, StressWorker, Trial};
 use crate::engine::Worker;
 use crate::model::{SelfCheck, Verdict};
+use crate::sys::ForkSwitch;
 
 /// A longer input is never varied, and is not worth running again or taking apart.
 const SHORT: usize = 4096;
@@ -35,6 +36,7 @@ pub enum Attempt {
 pub struct Searcher<'a> {
     pub stress: &'a Stress<'a>,
     pub means: Means<'a>,
+    pub forks: &'a ForkSwitch,
     pub worker: StressWorker<'a>,
     pub checker: Option<SelfChecker<'a>>,
     pub probes: Option<(&'a Probed<'a>, Worker<'a>)>,
@@ -42,9 +44,26 @@ pub struct Searcher<'a> {
 
 impl Searcher<'_> {
     pub fn attempt(&mut self, job: &Job) -> Result<Attempt> {
-        let Some(input) = job.input(&mut self.worker.maker, self.means)? else {
-            return Ok(Attempt::Nothing);
+        let may_fork = self.forks.is_on();
+        let attempt = match job.input(&mut self.worker.maker, self.means) {
+            Ok(input) => input.map_or(Ok(Attempt::Nothing), |input| self.judge(job, input)),
+            Err(error) => Err(error),
         };
+        // Either this ends the search, or forks have misled it and are not to be used again.
+        match attempt {
+            Ok(Attempt::Judged { input, trial, .. }) if may_fork && needs_confirming(&trial) => {
+                self.forks.turn_off();
+                self.judge(job, input)
+            }
+            Err(_) if may_fork => {
+                self.forks.turn_off();
+                self.attempt(job)
+            }
+            attempt => attempt,
+        }
+    }
+
+    fn judge(&mut self, job: &Job, input: Input) -> Result<Attempt> {
         let (name, is_inferred) = (input.name(), self.stress.sources.inferred.is_some());
         let is_in_reach = input.id.size <= self.means.reach;
         let reply =
@@ -112,4 +131,10 @@ impl Searcher<'_> {
         let case = self.worker.maker.case("", &input.text, &None);
         Ok(probed.count_hits(worker, &case, MOST_STEPS)?.1)
     }
+}
+
+/// Only an ordinary run can pass a limit, so that verdict is not waited for a second time.
+fn needs_confirming(trial: &Trial) -> bool {
+    let verdict = trial.result.verdict;
+    verdict.is_failure() && !matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ use super::plan::{Climber, Explorer, Job, Means, Planner, Search, Sizes};
 use super::self_check::SelfChecks;
 use super::tally::Tally;
 use super::trial::{Stress, StressPrograms, Trial};
-use crate::engine::{Programs, Worker, in_order};
+use crate::engine::{Engine, Programs, Worker, in_order};
 use crate::model::Rate;
 use crate::spec::Constants;
 
@@ -34,6 +35,7 @@ pub struct Finding {
 struct Progress<'a> {
     stress: &'a Stress<'a>,
     search: &'a Search,
+    engine: Engine,
     planner: Box<dyn Planner>,
     /// What is left of the current batch.
     pending: VecDeque<Job>,
@@ -95,7 +97,8 @@ impl<'a> Progress<'a> {
         };
         let (pending, tally, early, finding) = Default::default();
         let start = Instant::now();
-        Self { stress, search, planner, pending, tally, early, finding, start, told: start }
+        let engine = stress.engine.silent().forking(search.may_fork());
+        Self { stress, search, engine, planner, pending, tally, early, finding, start, told: start }
     }
 
     fn runs_left(&self) -> usize {
@@ -115,7 +118,7 @@ impl<'a> Progress<'a> {
         extras: &Extras<'_>,
         has_new_build: &mut dyn FnMut(&Self) -> bool,
     ) -> Result<ControlFlow<()>> {
-        let (stress, (engine, cancel)) = (self.stress, self.stress.engine.silent().cancellable());
+        let (stress, (engine, cancel)) = (self.stress, self.engine.cancellable());
         let programs = StressPrograms::build(&engine, stress)?;
         let checked = extras.checked.get().and_then(|task| Programs::build(&engine, task).ok());
         let probed = extras.probed.get();
@@ -129,6 +132,17 @@ impl<'a> Progress<'a> {
         };
         let early = self.early.take_if(|_| checked.is_some());
         self.pending.extend(early.into_iter().flatten().map(Job::Again));
+        let new_searcher = || Searcher {
+            stress,
+            means,
+            forks: &engine.forks,
+            worker: programs.worker(),
+            checker: checks.map(|checks| checks.worker(checked.as_ref())),
+            probes: probed.as_ref().map(|(probed, programs)| (*probed, Worker::new(programs))),
+        };
+        // Their processes serve all batches.
+        let idle = Mutex::new(Vec::new());
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             if self.pending.is_empty() {
                 if self.tally.runs > 0 && has_new_build(self) {
@@ -139,21 +153,25 @@ impl<'a> Progress<'a> {
                 }
             }
             let jobs = Vec::from(std::mem::take(&mut self.pending));
-            let worker = || {
-                let (jobs, worker) = (&jobs, programs.worker());
-                let checker = checks.map(|checks| checks.worker(checked.as_ref()));
-                let probes =
-                    probed.as_ref().map(|(probed, programs)| (*probed, Worker::new(programs)));
-                let mut searcher = Searcher { stress, means, worker, checker, probes };
-                move |index: usize| searcher.attempt(&jobs[index])
+            let attempt = |index: usize| {
+                let mut searcher = idle().pop().unwrap_or_else(new_searcher);
+                let attempt = searcher.attempt(&jobs[index]);
+                idle().push(searcher);
+                attempt
             };
             let mut done = 0;
-            in_order(engine.jobs, jobs.len(), &cancel, worker, |attempt| {
-                done += 1;
-                self.take(&jobs[done - 1], attempt)?;
-                let stops = self.is_over() || self.tally.reference_reach() != means.reach;
-                Ok(if stops { Break(()) } else { Continue(()) })
-            })?;
+            in_order(
+                engine.jobs,
+                jobs.len(),
+                &cancel,
+                || attempt,
+                |attempt| {
+                    done += 1;
+                    self.take(&jobs[done - 1], attempt)?;
+                    let stops = self.is_over() || self.tally.reference_reach() != means.reach;
+                    Ok(if stops { Break(()) } else { Continue(()) })
+                },
+            )?;
             if jobs.is_empty() || self.is_over() {
                 return Ok(Break(()));
             } else if cancel.is_cancelled() {

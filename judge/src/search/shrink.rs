@@ -66,13 +66,33 @@ impl<'a> Shrinker<'a> {
         if id.is_none() {
             self.isolate_test();
         }
+        let (forks, start) = (self.programs.forks, self.smallest.clone());
+        // A forked run that crashes or passes a limit is made again, which gains nothing.
+        let forked =
+            (forks.is_on() && self.first.verdict.is_wrong_output()).then(|| self.reduce(id));
+        forks.turn_off();
+        if !matches!(forked, Some(Ok(()))) || !self.confirm(&start)? {
+            self.smallest = start;
+            self.reduce(id)?;
+        }
+        Ok((self.smallest, self.was_cut_short.get()))
+    }
+
+    fn reduce(&mut self, id: Option<InputId>) -> Result<()> {
         self.edit();
         if let Some(id) = id
             && self.resample(id)?
         {
             self.edit();
         }
-        self.error.map_or(Ok((self.smallest, self.was_cut_short.get())), Err)
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Whether what forked runs have made of `start` fails in an ordinary run too.
+    fn confirm(&mut self, start: &Trial) -> Result<bool> {
+        let input = self.smallest.input.clone();
+        let trial = if input == start.input { Some(start.clone()) } else { self.judge(input)? };
+        Ok(trial.map(|trial| self.smallest = trial).is_some())
     }
 
     fn tell(&self) {

@@ -19,6 +19,7 @@ use crate::model::{
     Case, Counterexample, Data, Judgement, Peak, SelfCheck, StressResult, Verdict, usage,
 };
 use crate::spec::LARGEST;
+use crate::sys::longest_forked_run;
 
 /// A longer text is left out of the result.
 const LONGEST_TEXT: usize = 64 * 1024;
@@ -34,13 +35,17 @@ pub struct StressOutcome {
 impl Stress<'_> {
     pub fn search(&self, search: &Search) -> Result<StressOutcome> {
         let generator = generator_name(self.sources);
-        let programs = StressPrograms::build(self.engine, self)?;
+        let engine = self.engine.forking(search.may_fork());
+        let programs = StressPrograms::build(&engine, self)?;
         let checks = search.unaided.map(|_| SelfChecks::new(self)).transpose()?;
         let (mut tally, finding) = self.first_failure(search, checks.as_ref())?;
         if let Sizes::Fixed(size) = search.sizes {
             tally.largest_size = size;
         }
         if finding.is_none() {
+            if search.may_fork() {
+                self.measure_again(&programs, &mut tally)?;
+            }
             self.warn_of_gaps(&tally, &generator);
             checks
                 .iter()
@@ -68,7 +73,8 @@ impl Stress<'_> {
 
     /// Judges a stored case, and shrinks it if it fails.
     pub fn stored(&self, case: &Case) -> Result<StressOutcome> {
-        let (programs, name) = (StressPrograms::build(self.engine, self)?, &case.name);
+        let engine = self.engine.forking(self.reference.is_some());
+        let (programs, name) = (StressPrograms::build(&engine, self)?, &case.name);
         let read = |data: &Data| {
             let text = read_text(data, MAX_INPUT)?.map(Arc::from);
             text.ok_or_else(|| usage!("{name} is over {}, too large to shrink", size(MAX_INPUT)))
@@ -159,6 +165,20 @@ impl Stress<'_> {
             note,
         };
         Ok((trial, found))
+    }
+
+    /// A forked run takes less time and memory than the online judge will see.
+    fn measure_again(&self, programs: &StressPrograms<'_>, tally: &mut Tally) -> Result<()> {
+        programs.forks.turn_off();
+        let longest_ms = longest_forked_run(&self.task.setup.limits).as_secs_f64() * 1e3;
+        let mut worker = programs.worker();
+        let worst = tally.slowest.iter_mut().chain(&mut tally.hungriest);
+        for Worst { input, result } in worst.filter(|it| it.result.cpu_ms <= longest_ms) {
+            let again = worker.judge(&result.name, input.text.clone(), None)?.result;
+            (result.cpu_ms, result.wall_ms) = (again.cpu_ms, again.wall_ms);
+            result.memory_kib = again.memory_kib;
+        }
+        Ok(())
     }
 
     /// Why "nothing found" means less than it seems to.

@@ -11,6 +11,7 @@ use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker, side_by_side};
 use crate::model::text::excerpt;
 use crate::model::{CaseResult, CaseRules, InputSources, SelfCheck, Verdict};
+use crate::sys::ForkSwitch;
 
 pub struct Stress<'a> {
     pub engine: &'a Engine,
@@ -43,6 +44,7 @@ impl<'a> Stress<'a> {
 }
 
 /// The solution on one input.
+#[derive(Clone)]
 pub struct Trial {
     pub result: CaseResult,
     pub input: Arc<[u8]>,
@@ -58,6 +60,7 @@ pub struct StressPrograms<'a> {
     solution: Programs<'a>,
     reference: Option<Programs<'a>>,
     pub generator: Generator<'a>,
+    pub forks: &'a ForkSwitch,
 }
 
 impl<'a> StressPrograms<'a> {
@@ -84,7 +87,8 @@ impl<'a> StressPrograms<'a> {
                 )
             },
         );
-        Ok(Self { generator: generator?, solution: solution?, reference: reference? })
+        let forks = &engine.forks;
+        Ok(Self { generator: generator?, solution: solution?, reference: reference?, forks })
     }
 
     pub fn worker(&self) -> StressWorker<'_> {

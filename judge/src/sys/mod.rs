@@ -25,6 +25,7 @@ mod cancel;
 pub mod clipboard;
 mod excerpt;
 pub mod files;
+mod forks;
 mod meter;
 mod plan;
 pub mod programs;
@@ -39,7 +40,10 @@ pub mod terminal;
 #[allow(unused_imports)]
 pub use attached::run_attached;
 pub use cancel::Cancel;
-pub use os::{FULL_ISOLATION, TICK, background, fifo, isolation_gaps, limit_gaps, pipes, start};
+pub use forks::{ForkSwitch, Forks, longest_forked_run};
+pub use os::{
+    FULL_ISOLATION, PRELOADS, TICK, background, fifo, isolation_gaps, limit_gaps, pipes, start,
+};
 pub use plan::Plan;
 pub use runner::Runner;
 pub use sample::Activity;

@@ -19,6 +19,8 @@ pub struct Plan {
     pub limits: Limits,
     /// It waits for another program by design, so whoever connects them decides when it hangs.
     pub interactive: bool,
+    /// It forks the real runs and measures them itself, so it is seldom sampled.
+    pub is_server: bool,
     /// Bytes kept at each end of stderr.
     pub stderr_kept: usize,
     /// A run that fails while one of these is missing is an error, and no fault of the program.
@@ -35,6 +37,7 @@ impl Plan {
             folder: None,
             limits,
             interactive: false,
+            is_server: false,
             // Enough for a stack trace's first and last lines.
             stderr_kept: 4096,
             needs: Vec::new(),

@@ -25,6 +25,7 @@ mod events;
 mod evidence;
 mod exec;
 mod export;
+mod forks;
 mod generators;
 mod help;
 mod heuristics;

@@ -31,6 +31,12 @@ pub struct Unaided {
 }
 
 impl Search {
+    /// Not if it is after the slowest input, nor if it compares runs of one program: forks of it
+    /// would all have the same addresses and hash seeds.
+    pub(crate) fn may_fork(&self) -> bool {
+        matches!(self.sizes, Sizes::Growing(_)) && self.unaided.is_none()
+    }
+
     pub(super) fn input_id(&self, index: usize, size: u64) -> InputId {
         InputId { seed: self.seed.wrapping_add(index as u64), size }
     }

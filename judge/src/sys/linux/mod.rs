@@ -18,6 +18,8 @@ pub use launcher::Launcher;
 pub use tree::{activity, kill_children, sample};
 
 pub const TICK: Duration = Duration::from_millis(10);
+/// Whether `LD_PRELOAD` puts a library into a program.
+pub const PRELOADS: bool = true;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 pub const FULL_ISOLATION: &str =
     "files and signals (Landlock), network and other processes (seccomp)";

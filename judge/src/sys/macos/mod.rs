@@ -20,6 +20,7 @@ use super::os::signals;
 use super::sample::{Activity, Sample};
 
 pub const TICK: Duration = Duration::from_millis(40);
+pub const PRELOADS: bool = false;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 pub const FULL_ISOLATION: &str = "";
 

@@ -15,6 +15,7 @@ pub mod background;
 pub mod child;
 pub mod fifo;
 pub mod files;
+mod fork_server;
 mod helper;
 mod inherited;
 mod limits;
@@ -27,7 +28,8 @@ pub mod terminal;
 mod watch;
 mod wire;
 
-pub use super::kernel::{FULL_ISOLATION, TICK, isolation_gaps, limit_gaps, memory_file};
+pub use super::kernel::{FULL_ISOLATION, PRELOADS, TICK, isolation_gaps, limit_gaps, memory_file};
+pub use fork_server::ForkServer;
 pub use limits::run_with_stack;
 pub use start::start;
 pub use supervisor::Supervisor;

@@ -17,7 +17,7 @@ use crate::sys::meter::Meter;
 use crate::sys::{Plan, kernel};
 
 /// Bytes per unit of `ru_maxrss`.
-const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn watch(
     child: &Child,
@@ -26,7 +26,8 @@ pub fn watch(
     stderr: PipeReader,
     output: Option<(&File, u64)>,
 ) -> Execution {
-    let mut meter = Meter::new(child.started, kernel::TICK);
+    let tick = if plan.is_server { 10 * kernel::TICK } else { kernel::TICK };
+    let mut meter = Meter::new(child.started, tick);
     let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
     let stop = loop {
         let mut sources =

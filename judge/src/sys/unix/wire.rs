@@ -28,21 +28,28 @@ pub enum Request {
 pub type Reply = Result<Execution, String>;
 
 const HEADER: usize = size_of::<usize>();
-const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub fn send(
-    mut socket: &UnixStream,
+    socket: &UnixStream,
     message: &impl Serialize,
     files: &[BorrowedFd<'_>],
 ) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
-    let frame = [&body.len().to_ne_bytes()[..], &body].concat();
+    send_bytes(socket, &[&body.len().to_ne_bytes()[..], &body].concat(), files)
+}
+
+pub fn send_bytes(
+    mut socket: &UnixStream,
+    frame: &[u8],
+    files: &[BorrowedFd<'_>],
+) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); FILE_SPACE];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(files));
     }
-    let parts = [IoSlice::new(&frame)];
+    let parts = [IoSlice::new(frame)];
     let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
     socket.write_all(&frame[sent..])
 }

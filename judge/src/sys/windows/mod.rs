@@ -9,6 +9,7 @@ pub mod background;
 mod call;
 pub mod fifo;
 pub mod files;
+mod fork_server;
 mod job;
 mod listing;
 pub mod pipes;
@@ -19,6 +20,7 @@ mod supervisor;
 pub mod terminal;
 
 pub use files::memory_file;
+pub use fork_server::{ForkServer, PRELOADS};
 pub use start::start;
 pub use status::run_with_stack;
 pub use supervisor::{FULL_ISOLATION, Supervisor, TICK, isolation_gaps, limit_gaps};

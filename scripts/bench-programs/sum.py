@@ -1,0 +1,3 @@
+"""The tiny solution."""
+
+print(sum(map(int, input().split())))
