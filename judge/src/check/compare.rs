@@ -1,11 +1,16 @@
 //! Compares an output with its answer, and says where they part.
 
 use std::io::{self, BufRead};
+use std::thread;
 
 use super::locate::Spot;
+use super::read_ahead::ReadAhead;
 use super::walk::{Mismatch, first_mismatch};
 use super::{Content, Feedback, Opinion, Tidy, tidy, unordered};
-use crate::model::{Comparison, Difference, Spacing, Tolerance};
+use crate::model::{Comparison, Difference, MIB, Spacing, Tolerance};
+
+/// Shorter texts are compared in a few milliseconds anyway.
+const READ_AHEAD_FROM: u64 = 8 * MIB;
 
 /// Unless `verbatim`, the answer is tidied as it is read.
 pub fn compare(
@@ -21,8 +26,7 @@ pub fn compare(
         keeps_mark: verbatim || comparison.spacing == Spacing::Exact,
     };
     if !comparison.order.is_kept() {
-        let (answer, output) = pair.readers()?;
-        return unordered::compare(answer, output, comparison.order);
+        return unordered::compare(pair.answer()?, pair.output()?, comparison.order);
     }
     let Some(strict) = pair.mismatch(comparison)? else {
         return Ok(Feedback::new(Opinion::Right, None));
@@ -57,24 +61,33 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    fn readers(&self) -> io::Result<(Box<dyn BufRead + '_>, impl BufRead + '_)> {
+    fn answer(&self) -> io::Result<Box<dyn BufRead + '_>> {
+        Ok(match self.verbatim {
+            true => Box::new(self.answer.reader()),
+            false => Box::new(Tidy::new(self.answer)?),
+        })
+    }
+
+    fn output(&self) -> io::Result<impl BufRead + '_> {
         let mut output = self.output.reader();
         if !self.keeps_mark && output.fill_buf()?.starts_with(tidy::UTF8_MARK) {
             output.consume(tidy::UTF8_MARK.len());
         }
-        Ok(match self.verbatim {
-            true => (Box::new(self.answer.reader()), output),
-            false => (Box::new(Tidy::new(self.answer)?), output),
-        })
+        Ok(output)
     }
 
     fn mismatch(&self, comparison: Comparison) -> io::Result<Option<Mismatch>> {
-        let (answer, output) = self.readers()?;
-        first_mismatch(answer, output, comparison)
+        if self.answer.size().min(self.output.size()) < READ_AHEAD_FROM {
+            return first_mismatch(self.answer()?, self.output()?, comparison);
+        }
+        thread::scope(|scope| {
+            let answer = ReadAhead::start(scope, || self.answer())?;
+            first_mismatch(answer, ReadAhead::start(scope, || self.output())?, comparison)
+        })
     }
 
     fn locate(&self, mismatch: Mismatch) -> io::Result<(Spot, Spot)> {
-        let (answer, output) = self.readers()?;
+        let (answer, output) = (self.answer()?, self.output()?);
         Ok((Spot::find(answer, mismatch.answer)?, Spot::find(output, mismatch.output)?))
     }
 

@@ -11,6 +11,8 @@ use crate::sys::files::read_at;
 
 /// Large enough to make system calls rare, small enough to stay in the processor's cache.
 const CHUNK: u64 = 128 * 1024;
+/// A file up to this size is read once, when it is opened.
+const SHORT: u64 = 4096;
 
 #[derive(Debug, Clone)]
 pub enum Content {
@@ -22,16 +24,22 @@ impl Content {
     pub fn open(data: &Data) -> Result<Self> {
         match data {
             Data::Bytes(bytes) => Ok(Self::Bytes(bytes.clone())),
-            Data::File(path) => (File::open(path).and_then(Self::of_file))
-                .with_context(|| {
-                    format!("cannot read {}; check that it is there and readable", path.display())
-                })
-                .or_usage(),
+            Data::File(path) => (File::open(path)
+                .and_then(Self::of_file)
+                .and_then(Self::held_if_short))
+            .with_context(|| {
+                format!("cannot read {}; check that it is there and readable", path.display())
+            })
+            .or_usage(),
         }
     }
 
     pub fn of_file(file: File) -> io::Result<Self> {
         Ok(Self::File { size: file.metadata()?.len(), file: file.into() })
+    }
+
+    fn held_if_short(self) -> io::Result<Self> {
+        Ok(if self.size() <= SHORT { Self::Bytes(self.head(SHORT)?.into()) } else { self })
     }
 
     pub fn size(&self) -> u64 {

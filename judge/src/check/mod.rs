@@ -6,6 +6,7 @@ mod feedback;
 mod locate;
 pub mod multitest;
 mod outcome;
+mod read_ahead;
 mod rows;
 mod tidy;
 mod unordered;

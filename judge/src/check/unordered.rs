@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::walk::is_space;
 use super::{Feedback, Opinion};
 use crate::model::Order;
 use crate::model::text::{clip, visible_line};
@@ -23,7 +24,7 @@ fn sorted_lines(mut source: impl Read, order: Order) -> io::Result<Vec<Vec<u8>>>
     let mut text = Vec::new();
     source.read_to_end(&mut text)?;
     let tidy = |line: &[u8]| {
-        let mut tokens = Vec::from_iter(line.split(u8::is_ascii_whitespace));
+        let mut tokens = Vec::from_iter(line.split(|&byte| is_space(byte)));
         tokens.retain(|token| !token.is_empty());
         if order == Order::Any {
             tokens.sort_unstable();

@@ -139,12 +139,14 @@ fn remember(token: &mut Vec<u8>, more: &[u8]) {
 /// How far two chunks agree, in each. With `any_spacing`, unequal gaps between tokens agree too.
 fn agreement(answer: &[u8], output: &[u8], any_spacing: bool) -> (usize, usize) {
     const BLOCK: usize = 1024;
-    const WORD: usize = size_of::<u64>();
+    // Wide enough to pass most tokens in one step.
+    const WORD: usize = size_of::<u128>();
     let blocks = answer.chunks_exact(BLOCK).zip(output.chunks_exact(BLOCK));
     let start = blocks.take_while(|(answer, output)| answer == output).count() * BLOCK;
     let (mut a, mut o) = (start, start);
 
-    let word = |bytes: &[u8], at: usize| bytes[at..].first_chunk().copied().map(u64::from_le_bytes);
+    let word =
+        |bytes: &[u8], at: usize| bytes[at..].first_chunk().copied().map(u128::from_le_bytes);
     while let (Some(left), Some(right)) = (word(answer, a), word(output, o)) {
         let same = (left ^ right).trailing_zeros() as usize / 8;
         (a, o) = (a + same, o + same);

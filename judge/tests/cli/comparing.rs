@@ -247,3 +247,13 @@ fn a_checker_in_the_problems_folder_is_found_by_name() {
     dir.judge("even --json").gets("AC");
     dir.judge("even --json --checker lines").gets("WA");
 }
+
+#[test]
+fn texts_of_many_megabytes_are_compared_to_their_last_line() {
+    let (dir, line) = (Dir::new(), "7".repeat(999));
+    dir.case("1", "", format!("{line}\r\n").repeat(9000) + "end\r\n");
+    let print = format!("yes {line} | head -n 9000");
+    dir.script("right", &format!("{print}; echo end")).judge("right --json").gets("AC");
+    dir.script("wrong", &format!("{print}; echo and")).judge("wrong").prints("line 9001, token 1");
+    dir.script("early", &format!("echo 1; {print}")).judge("early").prints("line 1, token 1");
+}
