@@ -104,17 +104,24 @@ impl Modules {
 
 /// The top-level names in `import` statements. One too many, as from a string, does no harm.
 pub fn imports(text: &str) -> impl Iterator<Item = &str> {
-    let statements = text.trim_start_matches('\u{feff}').split(['\n', '\r', ';', ':']);
+    let mut is_continued = false;
+    let ends_statement = move |c: char| {
+        let ends = matches!(c, ';' | ':') || matches!(c, '\n' | '\r') && !is_continued;
+        is_continued = c == '\\' || is_continued && c == '\r';
+        ends
+    };
+    let statements = text.trim_start_matches('\u{feff}').split(ends_statement);
     let lists = statements.filter_map(|statement| {
         match statement.split('#').next()?.trim().split_once([' ', '\t'])? {
             ("import", list) => Some(list),
-            ("from", rest) => rest.split_whitespace().next(),
+            ("from", rest) => rest.split_whitespace().find(|word| *word != "\\"),
             _ => None,
         }
     });
     let paths = lists.flat_map(|list| list.split(','));
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    paths.filter_map(move |it| it.trim().split(|c| !is_name(c)).next()).filter(|it| !it.is_empty())
+    let paths = paths.map(|it| it.trim_start_matches(|c: char| c.is_whitespace() || c == '\\'));
+    paths.filter_map(move |it| it.split(|c| !is_name(c)).next()).filter(|it| !it.is_empty())
 }
 
 /// Python's own check lets such a byte pass in a comment, and then refuses to run the file.

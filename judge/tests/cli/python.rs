@@ -49,3 +49,12 @@ fn modules_from_pip_install_user_and_pythonpath_are_found() {
     let variables = [("PYTHONUSERBASE", dir.path("user")), ("PYTHONPATH", dir.path("path"))];
     Run::of(dir.command("sol.py --json").envs(variables)).gets("AC");
 }
+
+#[test]
+fn an_import_may_go_on_in_the_next_line() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.case("1", "", "6").file("aa.py", "N = 1").file("bb.py", "N = 2").file("cc.py", "N = 3");
+    let source = "import aa, \\\r\n  bb\nfrom \\\n cc import N\nprint(aa.N + bb.N + N)";
+    dir.file("sol.py", source).judge("sol.py --json").gets("AC");
+}
