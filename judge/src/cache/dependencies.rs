@@ -54,7 +54,8 @@ impl Dependencies {
     /// The user's sources go by their contents, since they may be saved twice in one tick of the
     /// clock. The system's hundreds of headers are too many to read on every run.
     pub fn add_source(&mut self, path: &Path) {
-        let is_system = ["/usr/include", "/usr/lib"].iter().any(|system| path.starts_with(system));
+        let is_system =
+            ["/usr/include", "/usr/lib", "/usr/bin"].iter().any(|system| path.starts_with(system));
         match !is_system && path.metadata().is_ok_and(|file| file.is_file() && file.len() < 4 * MIB)
         {
             true => self.files.push((path.into(), State::Contents(contents(path)))),

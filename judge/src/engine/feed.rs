@@ -22,10 +22,15 @@ pub fn stdin(content: &Content, verbatim: bool, runner: &Runner) -> Result<File>
             file.try_clone()?
         }
         _ => {
-            let mut copy = runner.scratch.spool(content.size())?;
+            let mut copy = match content.size() {
+                ..=ALWAYS_COPIED => runner.scratch.input()?,
+                size => runner.scratch.spool(size)?,
+            };
             write(content, verbatim, &mut copy).with_context(|| {
                 format!("cannot copy an input to {}", runner.scratch.path().display())
             })?;
+            let length = copy.stream_position()?;
+            copy.set_len(length)?;
             copy
         }
     };

@@ -41,22 +41,26 @@ impl<'a> Programs<'a> {
         };
         let (solution, jury) = side_by_side(|| Self::build_solution(engine, task), jury);
         let (mut checkers, mut interactor) = jury?;
-        let mut solution =
-            Executable::new(engine, &task.problem, solution?, task.stopping_limits())?;
-        if task.setup.keep.stderr || task.output_folder.is_some() {
-            solution.plan.stderr_kept = WHOLE_STDERR / 2;
-        }
-        let mut solution_alone = None;
-        if rules.second_run == Some(SecondRun::AfterInteractor { is_interactive: false }) {
-            let (artifact, limits) = (Self::build_solution(engine, task)?, task.stopping_limits());
-            solution_alone = Some(Executable::new(engine, &task.problem, artifact, limits)?);
-        }
+        let is_packaged = !task.problem.trust.is_trusted() && program.language.is_some();
+        let executable = |artifact| {
+            let mut it = Executable::new(engine, &task.problem, artifact, task.stopping_limits())?;
+            if task.setup.keep.stderr || task.output_folder.is_some() {
+                it.plan.stderr_kept = WHOLE_STDERR / 2;
+            }
+            if is_packaged {
+                it.files = WorkingFiles::of_program(&as_submitted(program, &rules.sources)?)?;
+            }
+            anyhow::Ok(it)
+        };
+        let mut solution = executable(solution?)?;
+        let runs_alone =
+            rules.second_run == Some(SecondRun::AfterInteractor { is_interactive: false });
+        let solution_alone = runs_alone.then(|| executable(Self::build_solution(engine, task)?));
         if let Some((interactor, jury)) = interactor.as_mut().zip(rules.interactor.as_ref()) {
             testing_tool::adapt(engine, jury, interactor)?;
             (solution.plan.interactive, interactor.plan.interactive) = (true, true);
         }
-        if !task.problem.trust.is_trusted() && program.language.is_some() {
-            solution.files = WorkingFiles::of_program(&as_submitted(program, &rules.sources)?)?;
+        if is_packaged {
             // A submission must not bring its own feedback along.
             let shown = solution.files.without(&CALL_FILES);
             let jury = checkers.iter_mut().zip(&rules.checkers);
@@ -70,7 +74,7 @@ impl<'a> Programs<'a> {
             engine,
             task,
             solution,
-            solution_alone,
+            solution_alone: solution_alone.transpose()?,
             checkers,
             interactor,
             stderr_budget: StderrBudget::default(),

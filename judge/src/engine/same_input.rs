@@ -29,7 +29,7 @@ impl<'a> SharedRuns<'a> {
         let first = |(index, Case { input, answer, rules, .. }): (usize, &'a Case)| {
             let jury = talks.then_some((answer, &rules.checker_arguments));
             let handed_in = solution.program.outputs.is_some().then_some(index);
-            let run = (input, &rules.arguments, &rules.files, jury, handed_in);
+            let run = (input, rules.verbatim, &rules.arguments, &rules.files, jury, handed_in);
             let first = *seen.entry(run).or_insert(index);
             runs.entry(first).or_default().push((index, None));
             first

@@ -37,7 +37,6 @@ pub mod shell;
 pub mod store;
 pub mod terminal;
 
-#[allow(unused_imports)]
 pub use attached::run_attached;
 pub use cancel::Cancel;
 pub use forks::{ForkSwitch, Forks, longest_forked_run};

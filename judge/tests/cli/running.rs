@@ -105,6 +105,8 @@ fn too_much_memory_is_reported_with_its_peak() {
 fn the_judges_own_memory_is_not_the_solutions() {
     needs!("gcc");
     judge_c(r#"puts("ok");"#, "-m 8").gets("AC");
+    let run = judge_c(r#"puts("ok");"#, "").gets("AC");
+    assert!(!LINUX || number(&run, "memory_kib") < 3.0 * 1024.0, "{run}");
 }
 
 #[test]
@@ -296,4 +298,11 @@ fn nothing_outlives_the_judge() {
         );
         assert_eq!((run.code, &*survivors), (code, ""));
     }
+}
+
+#[test]
+fn a_short_input_after_a_long_one_has_nothing_of_it() {
+    let dir = Dir::new();
+    dir.case("1", "a long input\n", "a long input\n").case("2", "short\n", "short\n");
+    dir.script("sol", "cat").judge("sol -j 1 --json").gets("AC");
 }

@@ -12,7 +12,7 @@ use crate::engine::checker::Texts;
 use crate::engine::run::Run;
 use crate::engine::verdict::failure;
 use crate::engine::{class, feed};
-use crate::model::{Data, Execution, Signature};
+use crate::model::{Data, Execution, MIB, Signature};
 use crate::sys::files::open_plain;
 
 impl Worker<'_> {
@@ -61,6 +61,8 @@ impl Worker<'_> {
             Some(name) => feed::file(input, verbatim, &folder.join(name)).map(|()| None)?,
             None => Some(feed::stdin(input, verbatim, runner)?),
         };
+        runner.scratch.expects_long_texts =
+            texts.answer.as_ref().is_some_and(|it| it.size() > 32 * MIB);
         let (mut execution, stdout) = runner.capture(
             &texts.case.rules.arguments,
             stdin.as_ref().map(File::try_clone).transpose()?,

@@ -1,9 +1,10 @@
-//! Linux: `vfork` and pidfds to start programs, `/proc` to sample them, Landlock and seccomp to
+//! Linux: `clone` and pidfds to start programs, `/proc` to sample them, Landlock and seccomp to
 //! isolate them.
 
 mod landlock;
 mod launcher;
 mod seccomp;
+mod spawner;
 mod tree;
 
 use std::fs::File;

@@ -16,7 +16,8 @@ pub fn sample(helper: Pid) -> Sample {
     for &id in &processes {
         let folder = folder(id);
         // User and system time, of the process and of the children that it has reaped.
-        let ticks: u64 = stat(&folder).iter().skip(11).flat_map(|field| field.parse::<u64>()).sum();
+        let times = stat(&folder).into_iter().skip(11).take(4);
+        let ticks: u64 = times.flat_map(|field| field.parse::<u64>()).sum();
         sample.cpu += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
         sample.processes.extend(own_time(id).map(|time| (id.as_raw_pid() as u32, time)));
         let status = read(&folder, "status");
@@ -58,17 +59,20 @@ pub fn activity(helper: Pid) -> Activity {
     descendants(helper).into_iter().flat_map(threads).map(of_thread).max().unwrap_or(Activity::Busy)
 }
 
-pub fn peak_memory(id: Pid) -> Option<u64> {
-    bytes(&read(&folder(id), "status"), "VmHWM:")
-}
-
 /// Only our own children: until we reap them, their ids cannot pass to other processes.
 pub fn kill_children() {
-    children(getpid()).into_iter().for_each(|child| _ = kill_process(child, Signal::KILL));
+    programs(getpid()).into_iter().for_each(|child| _ = kill_process(child, Signal::KILL));
 }
 
-fn descendants(root: Pid) -> Vec<Pid> {
-    let (mut found, mut unvisited) = (Vec::new(), children(root));
+/// A helper's children without its spawner, which alone has no exit signal.
+fn programs(helper: Pid) -> Vec<Pid> {
+    const EXIT_SIGNAL: usize = 35;
+    let is_spawner = |id| stat(&folder(id)).get(EXIT_SIGNAL).is_some_and(|signal| signal == "0");
+    children(helper).into_iter().filter(|&id| !is_spawner(id)).collect()
+}
+
+fn descendants(helper: Pid) -> Vec<Pid> {
+    let (mut found, mut unvisited) = (Vec::new(), programs(helper));
     while let Some(id) = unvisited.pop() {
         found.push(id);
         unvisited.extend(children(id));
@@ -112,7 +116,7 @@ fn read(folder: &Path, name: &str) -> String {
 fn stat(folder: &Path) -> Vec<String> {
     let text = read(folder, "stat");
     let fields = text.rsplit_once(')').map_or("", |(_, fields)| fields);
-    fields.split_whitespace().take(15).map(str::to_owned).collect()
+    fields.split_whitespace().map(str::to_owned).collect()
 }
 
 /// The value of a line such as `VmRSS:   1900 kB`.

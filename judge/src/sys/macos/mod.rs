@@ -50,7 +50,7 @@ impl Launcher {
         Ok(Self(plan.clone()))
     }
 
-    pub fn spawn(&mut self, arguments: &[String], streams: [OwnedFd; 3]) -> io::Result<Child> {
+    pub fn spawn(&mut self, arguments: &[String], streams: [OwnedFd; 3]) -> io::Result<Child<'_>> {
         streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
         let [stdin, stdout, stderr] = streams;
         let mut command = Command::new(&self.0.command[0]);
@@ -70,7 +70,7 @@ impl Launcher {
             _ = waitid(WaitId::Pid(id), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
             drop(notice);
         });
-        Ok(Child { id, started, exit: exit.into() })
+        Ok(Child { id: Box::new(move || Ok(id)), started, exit: exit.into() })
     }
 }
 

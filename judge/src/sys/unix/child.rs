@@ -1,13 +1,15 @@
 //! What a helper and the program that it starts are given.
 
+use std::io;
 use std::os::fd::OwnedFd;
 use std::time::Instant;
 
 use rustix::process::Pid;
 
-/// A started program, which leads a process group of its own.
-pub struct Child {
-    pub id: Pid,
+/// A program on its way, which leads a process group of its own.
+pub struct Child<'a> {
+    /// Waits until it has started, or has failed to.
+    pub id: Box<dyn FnOnce() -> io::Result<Pid> + 'a>,
     pub started: Instant,
     /// Becomes readable when the program has ended, and before it is reaped.
     pub exit: OwnedFd,

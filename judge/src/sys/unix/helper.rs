@@ -1,10 +1,11 @@
 //! The helper process: set up once, then serve requests until the judge hangs up.
 
+use std::env;
 use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::{env, io};
 
 use anyhow::{Context, Result, anyhow};
 use rustix::process::Resource;
@@ -36,16 +37,23 @@ pub fn serve(scratch: &Path) {
 }
 
 fn answer_requests(socket: &UnixStream, mut plan: Plan, scratch: &Path) -> io::Result<()> {
-    let mut launcher = prepare(&mut plan, scratch).map_err(|error| format!("{error:#}"));
+    let launcher = prepare(&mut plan, scratch).and_then(|launcher| Ok((launcher, io::pipe()?)));
+    let helper = launcher.map(|(launcher, stderr)| Helper {
+        socket,
+        plan: &plan,
+        scratch,
+        launcher,
+        stderr,
+    });
+    let mut helper = helper.map_err(|error| format!("{error:#}"));
     loop {
         let (Request::Start { arguments, output_limit }, streams) = wire::receive(socket)? else {
             continue;
         };
-        let reply: Reply =
-            launcher.as_mut().map_err(|reason| reason.clone()).and_then(|launcher| {
-                run(socket, &plan, scratch, launcher, &arguments, streams, output_limit)
-                    .map_err(|error| format!("cannot run {}: {error:#}", plan.command[0]))
-            });
+        let reply: Reply = helper.as_mut().map_err(|reason| reason.clone()).and_then(|helper| {
+            (helper.run(&arguments, streams, output_limit))
+                .map_err(|error| format!("cannot run {}: {error:#}", plan.command[0]))
+        });
         wire::send(socket, &reply, &[])?;
     }
 }
@@ -64,31 +72,37 @@ fn prepare(plan: &mut Plan, scratch: &Path) -> Result<Launcher> {
     Launcher::new(plan)
 }
 
-fn run(
-    socket: &UnixStream,
-    plan: &Plan,
-    scratch: &Path,
-    launcher: &mut Launcher,
-    arguments: &[String],
-    streams: Vec<OwnedFd>,
-    output_limit: u64,
-) -> Result<Execution> {
-    let [stdin, stdout] = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
-    set_limit(Resource::Fsize, output_limit.saturating_add(1))?;
-    let (stderr, stderr_writer) = io::pipe()?;
-    // A copy of a pipe would hide from its reader that the program has closed it.
-    let measured = (!plan.interactive).then(|| stdout.try_clone().map(File::from)).transpose()?;
-    let child =
-        launcher.spawn(arguments, [stdin, stdout, stderr_writer.into()]).map_err(|error| {
-            match error.kind() {
-                io::ErrorKind::NotFound if Path::new(&plan.command[0]).exists() => {
-                    anyhow!("its #! line names no interpreter here, or ends in CRLF")
-                }
-                _ => error.into(),
+struct Helper<'a> {
+    socket: &'a UnixStream,
+    plan: &'a Plan,
+    scratch: &'a Path,
+    launcher: Launcher,
+    stderr: (PipeReader, PipeWriter),
+}
+
+impl Helper<'_> {
+    fn run(
+        &mut self,
+        arguments: &[String],
+        streams: Vec<OwnedFd>,
+        output_limit: u64,
+    ) -> Result<Execution> {
+        let Self { socket, plan, scratch, launcher, stderr } = self;
+        let [stdin, stdout] = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
+        set_limit(Resource::Fsize, output_limit.saturating_add(1))?;
+        // A copy of a pipe would hide from its reader that the program has closed it.
+        let measured =
+            (!plan.interactive).then(|| stdout.try_clone().map(File::from)).transpose()?;
+        let output = measured.as_ref().map(|file| (file, output_limit));
+        let child = launcher.spawn(arguments, [stdin, stdout, stderr.1.try_clone()?.into()]);
+        let run = child.and_then(|child| watch(child, plan, socket, &stderr.0, output));
+        let run = run.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound if Path::new(&plan.command[0]).exists() => {
+                anyhow!("its #! line names no interpreter here, or ends in CRLF")
             }
+            _ => error.into(),
         })?;
-    let run =
-        watch(&child, plan, socket, stderr, measured.as_ref().map(|file| (file, output_limit)));
-    inherited::check(&run, &plan.limits, output_limit, measured.as_ref(), scratch)?;
-    Ok(run)
+        inherited::check(&run, &plan.limits, output_limit, measured.as_ref(), scratch)?;
+        Ok(run)
+    }
 }

@@ -4,11 +4,11 @@
 //! the limits and the isolation up once, and then starts the program as often as it is asked to.
 //! A helper does what the judge itself cannot:
 //!
-//! - A child's peak memory starts at its parent's, so only a small parent measures truly.
+//! - A child's peak memory starts at that of the process that starts it, so that must be small.
 //! - It adopts orphans, so every process that it finds below itself belongs to the run.
 //! - It learns from its socket that the judge is gone, even after SIGKILL, and then cleans up.
 //!
-//! Nothing sleeps on the way: a short run is one message, one `vfork`, one `poll` and one reply.
+//! Nothing sleeps on the way: a short run is one message, one `clone`, one `poll` and one reply.
 //! Only a run that outlasts a tick has its time and memory sampled.
 
 pub mod background;

@@ -1,8 +1,9 @@
 //! Watches one run from its start until the last of its processes is gone.
 
 use std::fs::File;
-use std::io::PipeReader;
+use std::io::{self, PipeReader};
 use std::mem::{self, MaybeUninit};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
@@ -20,23 +21,21 @@ use crate::sys::{Plan, kernel};
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn watch(
-    child: &Child,
+    child: Child<'_>,
     plan: &Plan,
     judge: &UnixStream,
-    stderr: PipeReader,
+    stderr: &PipeReader,
     output: Option<(&File, u64)>,
-) -> Execution {
+) -> io::Result<Execution> {
     let tick = if plan.is_server { 10 * kernel::TICK } else { kernel::TICK };
     let mut meter = Meter::new(child.started, tick);
-    let mut stderr = Stderr { pipe: Some(stderr), excerpt: Excerpt::new(plan.stderr_kept) };
+    let mut stderr = Stderr { pipe: stderr, excerpt: Excerpt::new(plan.stderr_kept) };
     let stop = loop {
-        let mut sources =
-            vec![PollFd::new(&child.exit, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
-        sources.extend(stderr.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        let sources = [child.exit.as_fd(), judge.as_fd(), stderr.pipe.as_fd()];
+        let mut sources = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let timeout = Timespec::try_from(meter.due.saturating_duration_since(Instant::now()));
         _ = poll(&mut sources, timeout.ok().as_ref());
-        let [exited, asked, wrote] =
-            [0, 1, 2].map(|index| sources.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+        let [exited, asked, wrote] = sources.map(|fd| !fd.revents().is_empty());
         if exited {
             break None;
         }
@@ -56,10 +55,10 @@ pub fn watch(
         }
     };
     let wall = child.started.elapsed();
-    let (status, cpu, peak) = finish(child.id, stop.is_some());
+    let (status, cpu, peak) = finish((child.id)()?, stop.is_some());
     stderr.drain();
     let (stderr, raw_stderr) = stderr.excerpt.into_texts();
-    Execution {
+    Ok(Execution {
         ending: match stop {
             Some(reason) => Ending::Stopped(reason),
             None if libc::WIFSIGNALED(status) => Ending::Exited(-libc::WTERMSIG(status)),
@@ -71,37 +70,28 @@ pub fn watch(
         stack: meter.final_stack(peak),
         stderr,
         raw_stderr,
-    }
+    })
 }
 
-struct Stderr {
-    /// `None` once it has ended.
-    pipe: Option<PipeReader>,
+/// The pipe serves all runs, and so never ends.
+struct Stderr<'a> {
+    pipe: &'a PipeReader,
     excerpt: Excerpt,
 }
 
-impl Stderr {
+impl Stderr<'_> {
     fn read(&mut self) -> usize {
         let mut buffer = [MaybeUninit::uninit(); 1 << 16];
-        match self.pipe.as_ref().map(|pipe| rustix::io::read(pipe, &mut buffer)) {
-            Some(Ok((bytes, _))) if !bytes.is_empty() => {
-                self.excerpt.push(bytes);
-                bytes.len()
-            }
-            _ => {
-                self.pipe = None;
-                0
-            }
-        }
+        let Ok((bytes, _)) = rustix::io::read(self.pipe, &mut buffer) else { return 0 };
+        self.excerpt.push(bytes);
+        bytes.len()
     }
 
     /// Takes what the pipe holds now, without waiting for a process that escaped.
     fn drain(&mut self) {
-        for _ in 0..16 {
-            match self.pipe.as_ref().map(rustix::io::ioctl_fionread) {
-                Some(Ok(1..)) => _ = self.read(),
-                _ => break,
-            }
+        let mut left = rustix::io::ioctl_fionread(self.pipe).unwrap_or(0) as usize;
+        while left > 0 {
+            left = left.saturating_sub(self.read().max(1));
         }
     }
 }

@@ -28,6 +28,8 @@ pub enum Request {
 pub type Reply = Result<Execution, String>;
 
 const HEADER: usize = size_of::<usize>();
+/// No message is shorter, and few are longer, so that one call reads one message.
+const SHORTEST: usize = 256;
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub fn send(
@@ -35,8 +37,13 @@ pub fn send(
     message: &impl Serialize,
     files: &[BorrowedFd<'_>],
 ) -> io::Result<()> {
-    let body = serde_json::to_vec(message)?;
-    send_bytes(socket, &[&body.len().to_ne_bytes()[..], &body].concat(), files)
+    let mut frame = Vec::with_capacity(SHORTEST);
+    frame.resize(HEADER, 0);
+    serde_json::to_writer(&mut frame, message)?;
+    let length = frame.len().max(SHORTEST);
+    frame.resize(length, b' ');
+    frame[..HEADER].copy_from_slice(&length.to_ne_bytes());
+    send_bytes(socket, &frame, files)
 }
 
 pub fn send_bytes(
@@ -56,18 +63,18 @@ pub fn send_bytes(
 
 /// Fails once the other side has hung up.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
-    let mut header = [0; HEADER];
+    let mut frame = vec![0; SHORTEST];
     let mut space = [MaybeUninit::uninit(); FILE_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, RECEIVE_FLAGS)
+        recvmsg(socket, &mut [IoSliceMut::new(&mut frame)], &mut control, RECEIVE_FLAGS)
     })?;
-    socket.read_exact(&mut header[received.bytes..])?;
-    let mut body = vec![0; usize::from_ne_bytes(header)];
-    socket.read_exact(&mut body)?;
+    socket.read_exact(&mut frame[received.bytes..])?;
+    frame.resize(usize::from_ne_bytes(std::array::from_fn(|at| frame[at])).max(SHORTEST), 0);
+    socket.read_exact(&mut frame[SHORTEST..])?;
     let files = match control.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(files)) => files.collect(),
         _ => Vec::new(),
     };
-    Ok((serde_json::from_slice(&body)?, files))
+    Ok((serde_json::from_slice(frame[HEADER..].trim_ascii_end())?, files))
 }
