@@ -27,7 +27,7 @@ const KEPT_FOR_SANITIZERS: usize = 64;
 /// Up to this size, a reference that runs out of time has met an invalid input, not a large one.
 const TINY: u64 = 8;
 
-pub struct Finding {
+pub struct FailingRun {
     pub input: Input,
     pub trial: Trial,
 }
@@ -42,7 +42,7 @@ struct Progress<'a> {
     tally: Tally,
     /// Inputs that passed before the build with sanitizers was ready.
     early: Option<Vec<Input>>,
-    finding: Option<Finding>,
+    failure: Option<FailingRun>,
     start: Instant,
     told: Instant,
 }
@@ -53,7 +53,7 @@ impl Stress<'_> {
         &self,
         search: &Search,
         checks: Option<&SelfChecks<'_>>,
-    ) -> Result<(Tally, Option<Finding>)> {
+    ) -> Result<(Tally, Option<FailingRun>)> {
         // A generator may keep promises that its spec does not state, so its inputs are not varied.
         let code = Code::read(&self.task.solution.program).ok();
         let code = code.filter(|_| self.sources.generator.is_none());
@@ -80,7 +80,7 @@ impl Stress<'_> {
         })?;
         progress.tally.elapsed = progress.start.elapsed();
         progress.tally.lacked_sanitizers = progress.early.is_some();
-        Ok((progress.tally, progress.finding))
+        Ok((progress.tally, progress.failure))
     }
 }
 
@@ -95,10 +95,10 @@ impl<'a> Progress<'a> {
                 Box::new(Explorer::new(*search, limit, stored))
             }
         };
-        let (pending, tally, early, finding) = Default::default();
+        let (pending, tally, early, failure) = Default::default();
         let start = Instant::now();
         let engine = stress.engine.silent().forking(search.may_fork());
-        Self { stress, search, engine, planner, pending, tally, early, finding, start, told: start }
+        Self { stress, search, engine, planner, pending, tally, early, failure, start, told: start }
     }
 
     fn runs_left(&self) -> usize {
@@ -106,7 +106,7 @@ impl<'a> Progress<'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.finding.is_some() || self.search.budget.is_some_and(|it| self.start.elapsed() >= it)
+        self.failure.is_some() || self.search.budget.is_some_and(|it| self.start.elapsed() >= it)
     }
 
     /// Runs batches until the search ends, or its programs must be started again: to take in a new
@@ -203,7 +203,7 @@ impl<'a> Progress<'a> {
                     self.tally.beyond_reference = Some(input.clone());
                 }
                 if trial.result.verdict.is_failure() {
-                    self.finding = Some(Finding { input, trial: *trial });
+                    self.failure = Some(FailingRun { input, trial: *trial });
                 } else if let Some(reference) = self.stress.reference
                     && self.tally.reference_reach() == 0
                 {

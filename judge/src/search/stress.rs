@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::find::Finding;
+use super::find::FailingRun;
 use super::inputs::{InputId, generator_name};
 use super::plan::{Search, Sizes};
 use super::self_check::{SelfChecker, SelfChecks};
@@ -38,11 +38,11 @@ impl Stress<'_> {
         let engine = self.engine.forking(search.may_fork());
         let programs = StressPrograms::build(&engine, self)?;
         let checks = search.unaided.map(|_| SelfChecks::new(self)).transpose()?;
-        let (mut tally, finding) = self.first_failure(search, checks.as_ref())?;
+        let (mut tally, failure) = self.first_failure(search, checks.as_ref())?;
         if let Sizes::Fixed(size) = search.sizes {
             tally.largest_size = size;
         }
-        if finding.is_none() {
+        if failure.is_none() {
             if search.may_fork() {
                 self.measure_again(&programs, &mut tally)?;
             }
@@ -52,7 +52,7 @@ impl Stress<'_> {
                 .filter_map(|it| it.doubt.get())
                 .for_each(|it| self.engine.events.warn(it));
         }
-        let shrink = |Finding { input, trial }| {
+        let shrink = |FailingRun { input, trial }| {
             let needs_build =
                 matches!(trial.check, Some(SelfCheck::Sanitizers | SelfCheck::Builds));
             let (engine, task) =
@@ -65,7 +65,7 @@ impl Stress<'_> {
                 None => (trial, found),
             })
         };
-        let found = finding.map(shrink).transpose()?;
+        let found = failure.map(shrink).transpose()?;
         tally.self_checks = checks.iter().flat_map(SelfChecks::applied).collect();
         let shows_peaks = matches!(search.sizes, Sizes::Fixed(_));
         Ok(self.outcome(tally, Some(generator), found, shows_peaks))

@@ -33,7 +33,8 @@ fn stress(dir: &Dir, arguments: &str) -> Run {
 
 fn stress_c(dir: &Dir, body: &str, flags: &str) -> Run {
     let log = dir.path("log");
-    let body = format!("{body}; FILE *log = fopen({log:?}, \"a\"); if (log) fputc('0' + forked, log)");
+    let body =
+        format!("{body}; FILE *log = fopen({log:?}, \"a\"); if (log) fputc('0' + forked, log)");
     stress(dir.file("sol.c", C.replace("BODY", &body)), &format!("sol.c {flags}"))
 }
 
@@ -49,7 +50,10 @@ fn a_late_failure_of_any_kind_is_found_among_forked_runs() {
         ("abort()", "RE"),
         ("return 3", "RE"),
         ("for (volatile long i = 0; i < 2e10; i++)", "TLE"),
-        ("volatile char *big = malloc(1 << 27); for (int i = 0; i < 1 << 27; i += 4096) big[i] = 1", "MLE"),
+        (
+            "volatile char *big = malloc(1 << 27); for (int i = 0; i < 1 << 27; i += 4096) big[i] = 1",
+            "MLE",
+        ),
     ];
     for (fault, verdict) in faults {
         let dir = problem();

@@ -52,10 +52,11 @@ def serve() -> None:
     del sys.path[0]
     with open(source, "rb") as file:
         tree = compile(file.read(), source, "exec", _ast.PyCF_ONLY_AST)
+    assert isinstance(tree, _ast.Module)
     judge = _socket.socket(fileno=os.dup(1))
     # Python's stdout remembers that it began on a socket, and this one begins on a file.
     os.dup2(0, 1)
-    stdout = open(1, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors, closefd=False)
+    stdout = open(1, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors, closefd=False)  # noqa: SIM115
     vars(sys).update(stdout=stdout, __stdout__=stdout)
     import_libraries(tree)
     code, program = compile(tree, source, "exec"), type(sys)("__main__")
@@ -67,7 +68,7 @@ def serve() -> None:
     fork_for_each_run(judge)
     receive(judge)
     try:
-        exec(code, vars(program))
+        exec(code, vars(program))  # noqa: S102
     except SystemExit as end:
         if end.code:
             raise
