@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::files::{as_saved, stem};
 use super::program::{program, solution, sources};
 use super::{graders, roles};
-use crate::model::{Expectation, InputSources, Problem, Solution, Validator, Verdict};
+use crate::model::{Expectation, InputSources, Problem, Program, Solution, Validator, Verdict};
 use crate::sys::files::RealPath;
 
 const ROLES: [&str; 5] = ["brute", "gen", "validator", "checker", "interactor"];
@@ -74,6 +74,14 @@ pub fn add_programs(problem: &mut Problem, lone: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
+/// Of several `main.*`, one in which nothing has been written yet is not the one that is meant.
+pub fn put_templates_last(problem: &mut Problem, is_untouched: impl Fn(&Program) -> bool) {
+    let mains = problem.solutions.iter().take_while(|it| is_main(&it.program.path)).count();
+    if mains > 1 {
+        problem.solutions[..mains].sort_by_cached_key(|main| is_untouched(&main.program));
+    }
+}
+
 /// What `judge PROBLEM` runs: `main.*` in the preferred language, or else every accepted solution.
 pub fn main_solutions(problem: &Problem) -> Vec<Solution> {
     let accepted =
@@ -82,7 +90,8 @@ pub fn main_solutions(problem: &Problem) -> Vec<Solution> {
     accepted.take(if has_main { 1 } else { usize::MAX }).cloned().collect()
 }
 
-fn has_role(path: &Path) -> bool {
+/// Whether its name makes it a part of the problem, such as a generator or a grader.
+pub fn has_role(path: &Path) -> bool {
     plays_one_of(&ROLES, path) || plays_one_of(&graders::NAMES, path)
 }
 

@@ -12,9 +12,11 @@ use super::layers::{Layers, shared_settings};
 use super::package::Package;
 use super::test_plan::TestPlan;
 use super::tools::ToolFile;
-use super::{Settings, Workspace, atcoder, contest, folder, formats, program, subtasks, tools};
+use super::{
+    Settings, Workspace, atcoder, contest, folder, formats, program, subtasks, template, tools,
+};
 use crate::cache::{Cache, DEFAULT_LIMIT};
-use crate::model::{Languages, OrUsage, Problem, Trust};
+use crate::model::{Languages, OrUsage, Problem, Program, Trust};
 use crate::sys::files::RealPath;
 
 pub struct Loader {
@@ -225,6 +227,11 @@ impl Loader {
         };
         layers.apply_to(&mut problem, beside, &mut tool_file)?;
         lone.map(|lone| folder::add_programs(&mut problem, lone)).transpose()?;
+        if self.flags.language.is_none() {
+            folder::put_templates_last(&mut problem, |Program { path, language, .. }| {
+                language.as_ref().is_some_and(|it| template::is_untouched(path, it, workspace))
+            });
+        }
         let named = mains.iter().flat_map(|main| program::solution(&problem, main));
         let mut solutions = named.chain(problem.solutions.iter().cloned());
         let signature = solutions.find_map(|solution| solution.program.signature);

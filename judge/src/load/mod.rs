@@ -25,6 +25,7 @@ mod settings;
 mod statement;
 mod subtasks;
 mod target;
+pub mod template;
 mod test_plan;
 mod tools;
 mod workspace;
@@ -34,7 +35,7 @@ pub use cases::{answer_beside, select};
 pub use files::{
     has_settings, is_litter, is_reserved_on_windows, name_key, same_name, visible_entries,
 };
-pub use folder::is_main;
+pub use folder::{has_role, is_main};
 pub use library::Library;
 pub use loader::Loader;
 pub use package::read_text;

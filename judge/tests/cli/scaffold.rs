@@ -160,3 +160,17 @@ fn a_case_that_will_not_be_found_gets_a_warning() {
     add(&dir, "./a --name b1", "2\n").exits(0).says("does not take that file");
     add(&dir, "./a --name a2", "3\n").exits(0).never_says("warning");
 }
+
+#[test]
+fn a_source_that_is_still_the_template_gives_way_to_one_that_is_written() {
+    needs!("python3", "gcc");
+    let dir = Dir::new();
+    dir.file("templates/main.c", "// {{title}}, {{date}}\nint x[][1] = {{1}};\n");
+    dir.file("judge.toml", "language = 'c'").judge("new b").exits(0);
+    dir.judge("new b.py").exits(0);
+    dir.file("problems/b/main.py", "print(1)").case("testdata/b/1", "\n", "1\n");
+    dir.judge("b --json").gets("AC");
+    dir.judge("b -l c").exits(1).prints("main.c");
+    dir.file("problems/b/main.c", dir.read("problems/b/main.c").replace("{{1}}", "{{2}}"));
+    dir.judge("b").exits(1).prints("main.c");
+}

@@ -8,36 +8,12 @@ use anyhow::{Context, Result};
 
 use super::fields::Fields;
 use crate::load::{
-    self, Loader, Settings, Workspace, is_reserved_on_windows, same_name, visible_entries,
+    Loader, Workspace, is_reserved_on_windows, same_name, template, visible_entries,
 };
 use crate::model::text::visible_line;
 use crate::model::{Language, OrUsage, usage};
 use crate::sys::files::RealPath;
 use crate::sys::store::{self, Replace};
-
-/// Our templates, by extension.
-const BUILT_IN: [(&str, &str); 14] = [
-    ("rs", include_str!("templates/main.rs.in")),
-    ("cpp", include_str!("templates/main.cpp.in")),
-    ("c", include_str!("templates/main.c.in")),
-    ("py", include_str!("templates/main.py.in")),
-    ("java", include_str!("templates/main.java.in")),
-    ("kt", include_str!("templates/main.kt.in")),
-    ("go", include_str!("templates/main.go.in")),
-    ("js", include_str!("templates/main.js.in")),
-    ("cs", include_str!("templates/main.cs.in")),
-    ("hs", include_str!("templates/main.hs.in")),
-    ("rb", include_str!("templates/main.rb.in")),
-    ("d", include_str!("templates/main.d.in")),
-    ("pas", include_str!("templates/main.pas.in")),
-    ("ml", include_str!("templates/main.ml.in")),
-];
-
-/// For the templates that read all their input first, which an interactor never lets happen.
-const INTERACTIVE: [(&str, &str); 2] = [
-    ("rs", include_str!("templates/interactive.rs.in")),
-    ("js", include_str!("templates/interactive.js.in")),
-];
 
 const LONGEST_NAME: usize = 100;
 
@@ -108,7 +84,7 @@ impl Draft {
         let sources = visible_entries(&workspace.problems().join(&name))?;
         if !is_chosen
             || sources.is_empty()
-            || sources.iter().any(|path| is_main(path, &self.language))
+            || sources.iter().any(|path| template::is_main_in(path, &self.language))
         {
             return Err(usage!("the problem {name} is already there; choose another name"));
         }
@@ -135,7 +111,7 @@ impl Draft {
 
     /// The source's name and text. A language with no template starts from an empty file.
     fn template(&self, loader: &Loader) -> Result<(PathBuf, Vec<u8>)> {
-        if let Some(path) = own_template(loader, &self.language)? {
+        if let Some(path) = template::own(loader.workspace.as_ref(), &self.language)? {
             let text = fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
             return Ok((
                 path.file_name().unwrap_or_default().into(),
@@ -143,8 +119,7 @@ impl Draft {
             ));
         }
         let extension = &self.language.extensions[0];
-        let mut ours = INTERACTIVE.iter().filter(|_| self.interactive).chain(&BUILT_IN);
-        let text = ours.find(|(known, _)| known == extension).map_or("", |(_, text)| text);
+        let text = template::built_in(&self.language, self.interactive);
         let stem = if extension == "java" { "Main" } else { "main" };
         Ok((format!("{stem}.{extension}").into(), text.into()))
     }
@@ -184,7 +159,7 @@ fn preferred_language(loader: &Loader) -> Result<Arc<Language>> {
     let all = &loader.languages.all;
     if loader.settings.language.is_none() {
         for language in all {
-            if own_template(loader, language)?.is_some() {
+            if template::own(loader.workspace.as_ref(), language)?.is_some() {
                 return Ok(language.clone());
             }
         }
@@ -192,23 +167,4 @@ fn preferred_language(loader: &Loader) -> Result<Arc<Language>> {
     // Languages that the user has added come first, but only a choice displaces Rust.
     let id = loader.settings.language.as_deref().unwrap_or("rust");
     loader.languages.named(id).cloned().with_context(|| format!("there is no language `{id}`"))
-}
-
-/// `templates/main.*`, in the workspace or else beside the user's `judge.toml`.
-fn own_template(loader: &Loader, language: &Language) -> Result<Option<PathBuf>> {
-    let root = loader.workspace.as_ref().map_or(Path::new("."), |workspace| &workspace.root);
-    let users = Settings::user_file().map(|file| file.with_file_name("templates"));
-    for folder in [root.join("templates")].into_iter().chain(users) {
-        if let Some(path) =
-            visible_entries(&folder).or_usage()?.into_iter().find(|path| is_main(path, language))
-        {
-            return Ok(Some(path));
-        }
-    }
-    Ok(None)
-}
-
-fn is_main(path: &Path, language: &Language) -> bool {
-    load::is_main(path)
-        && language.extensions.iter().any(|known| path.extension() == Some(known.as_ref()))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::load::template::FIELDS;
 use crate::model::text::visible_line;
 use crate::model::with_constants;
 
@@ -23,15 +24,9 @@ impl Fields {
 
     /// Everything else in the template stays byte for byte, whatever its encoding is.
     pub fn fill(&self, template: &[u8], problem: &str) -> Vec<u8> {
-        let values = [
-            ("problem", problem),
-            ("title", &self.title),
-            ("url", &self.url),
-            ("judge", &self.judge),
-            ("contest", &self.contest),
-            ("date", &self.date),
-        ];
-        let values = BTreeMap::from(values.map(|(name, value)| (name.into(), harmless(value))));
+        let Self { title, url, judge, contest, date } = self;
+        let values = [problem, title, url, judge, contest, date].map(harmless);
+        let values = BTreeMap::from_iter(FIELDS.map(String::from).into_iter().zip(values));
         let fill = |chunk: std::str::Utf8Chunk<'_>| {
             [with_constants(chunk.valid(), &values).as_bytes(), chunk.invalid()].concat()
         };

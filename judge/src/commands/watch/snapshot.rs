@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::cache::Dependencies;
-use crate::load::{Target, visible_entries};
+use crate::load::{Target, TargetKind, is_main, visible_entries};
 use crate::model::Problem;
 use crate::pipeline::dependencies;
 use crate::sys::files::{RealPath, stamp};
@@ -49,9 +49,12 @@ impl Snapshot {
     ) -> bool {
         let load_error = loaded.err().map(|error| format!("{error:#}"));
         let due = std::mem::replace(&mut self.load_error, load_error) != self.load_error;
-        let Ok(Target { problem, solutions, .. }) = loaded else { return due };
+        let Ok(Target { problem, solutions, kind }) = loaded else { return due };
+        // An edit of another `main.*` may make that one the solution.
+        let mains = (problem.solutions.iter())
+            .filter(|it| *kind == TargetKind::Problem && is_main(&it.program.path));
         let programs =
-            solutions.iter().map(|solution| &solution.program).chain(problem.rules.jury());
+            solutions.iter().chain(mains).map(|it| &it.program).chain(problem.rules.jury());
         let mut files = dependencies::of_files(&problem.cases, programs);
         problem.read_from.iter().for_each(|path| dependencies::add_tree(&mut files, path));
         let named: BTreeSet<PathBuf> = files.paths().flat_map(path::absolute).collect();
