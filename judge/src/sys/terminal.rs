@@ -4,7 +4,9 @@ use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicU32};
 
-pub use super::os::terminal::{enable_colours, has_symbols, has_unread_input, width};
+pub use super::os::terminal::{
+    enable_colours, has_lost_reader, has_symbols, has_unread_input, width,
+};
 use super::os::terminal::{exit_now, on_interrupt};
 
 /// The number of holds times [`HOLD`], plus [`PENDING`] once Ctrl-C was pressed.

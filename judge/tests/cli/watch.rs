@@ -1,6 +1,8 @@
 //! `judge watch`.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 use serde_json::Value;
 
@@ -91,9 +93,8 @@ fn the_last_failure_comes_first_and_the_verdict_is_that_of_run() {
 fn a_workspace_follows_saves_and_neither_arrivals_nor_litter() {
     needs!("python3");
     let dir = Dir::new();
-    fs::create_dir(dir.path("problems")).unwrap();
     let judge = Background::start(&dir, "watch");
-    judge.until("no problem yet");
+    assert!(!judge.until("waiting for you to save").contains("error"));
     dir.case("testdata/a/1", "\n", "1\n").file("problems/a/main.py", "print(1)");
     judge.until("1 AC");
     dir.case("testdata/b/1", "\n", "2\n").file("problems/b/main.py", "print(2)");
@@ -102,8 +103,39 @@ fn a_workspace_follows_saves_and_neither_arrivals_nor_litter() {
     assert!(!judge.until("1 WA").contains("problems/b"));
     save(&dir, "problems/b/main.py", "print(1 + 1)");
     assert!(judge.until("1 AC").contains("problems/b/main.py"));
-    save(&dir, "problems/a/brute.py", "print(1)");
-    assert!(judge.until("1 AC").contains("problems/a/brute.py"));
+    save(&dir, "problems/a/other.py", "print(1)");
+    assert!(judge.until("1 AC").contains("problems/a/other.py"));
+    save(&dir, "problems/a/checker.py", "exit(1)");
+    assert!(judge.until("1 WA").contains("problems/a/other.py"));
+}
+
+#[test]
+fn neither_a_template_nor_a_helper_is_taken_for_the_solution_in_hand() {
+    needs!("python3");
+    let dir = Dir::new();
+    dir.judge("new a.py").exits(0);
+    dir.case("testdata/a/1", "\n", "1\n").file("problems/a/brute.py", "print(1)");
+    let judge = Background::start(&dir, "watch");
+    assert!(!judge.until("waiting").contains("problems/a"));
+    save(&dir, "problems/a/main.py", "print(0)");
+    assert!(judge.until("1 WA").contains("problems/a/main.py"));
+    save(&dir, "problems/a/brute.py", "print(0 + 1)");
+    save(&dir, "problems/a/gen.py", "print()");
+    save(&dir, "testdata/a/1.out", "0\n");
+    assert!(!judge.until("1 AC").contains("brute.py"));
+}
+
+#[test]
+fn it_ends_when_its_reader_has_left() {
+    let dir = Dir::new();
+    dir.script("sol", "cat").case("1", "1\n", "1\n");
+    let mut command = dir.command("watch ./sol");
+    let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(judge.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("1 AC")));
+    drop(lines);
+    eventually("it ends", || judge.try_wait().unwrap().is_some());
+    assert!(judge.wait().unwrap().success());
 }
 
 #[test]
@@ -146,6 +178,7 @@ fn a_zip_that_is_replaced_is_judged_again() {
 #[test]
 fn a_target_that_does_not_exist_ends_it_at_once() {
     Dir::new().judge("watch nothing").exits(2).says("no problem or file");
+    Dir::new().file("sol.py", "").judge("watch").exits(2).says("name a source file");
 }
 
 #[test]

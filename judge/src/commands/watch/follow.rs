@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::load::{Loader, Target, TargetKind, Workspace, has_settings, visible_entries};
+use crate::load::{
+    Loader, Target, TargetKind, Workspace, has_role, has_settings, template, visible_entries,
+};
 use crate::model::{Languages, usage};
 use crate::sys::files::{RealPath, Stamp, stamp};
 
@@ -13,17 +15,22 @@ pub struct Follower {
     workspace: Workspace,
     languages: Languages,
     sources: BTreeMap<PathBuf, Stamp>,
-    /// The source that was saved last.
+    /// The source that was saved last, helpers such as `brute.*` aside.
     latest: Option<PathBuf>,
 }
 
 impl Follower {
-    /// `None` unless the user stands in a workspace, and outside its problems.
+    /// `None` unless the user stands in a workspace and outside its problems, or in a folder with
+    /// nothing to judge, which `listen` or `new` will make a workspace.
     pub fn new(loader: &Loader) -> Option<Self> {
         let here = Path::new(".");
-        let workspace = loader
-            .workspace
-            .clone()
+        let future = || {
+            let mut files = visible_entries(here).ok()?.into_iter();
+            let is_bare = files.all(|path| loader.languages.of(&path).is_none());
+            (is_bare && loader.targets(&[]).is_err())
+                .then_some(Workspace { root: here.real_path().ok()? })
+        };
+        let workspace = (loader.workspace.clone().or_else(future))
             .filter(|workspace| workspace.owner(here).is_none() && !has_settings(here))?;
         let languages = loader.languages.clone();
         Some(Self { workspace, languages, sources: BTreeMap::new(), latest: None })
@@ -41,15 +48,22 @@ impl Follower {
         let mut settled: BTreeSet<PathBuf> =
             self.sources.keys().map(|path| path.with_file_name("")).collect();
         settled.remove(&self.workspace.problems());
+        // A lone `problems/gen.py` is the problem `gen`.
+        let problems = self.workspace.problems();
+        let is_helper = |path: &Path| has_role(path) && path.parent() != Some(&problems);
         let mut saved = Vec::new();
-        for path in files.filter(|path| self.languages.of(path).is_some() && path.is_file()) {
-            let Some(now) = stamp(&path) else { continue };
-            let then = self.sources.insert(path.clone(), now);
-            let is_saved =
-                then.map_or_else(|| settled.contains(&path.with_file_name("")), |then| then != now);
-            if is_saved || self.latest.is_none() {
-                saved.push(path);
-            }
+        for path in files.filter(|path| path.is_file() && !is_helper(path)) {
+            let Some((language, now)) = self.languages.of(&path).zip(stamp(&path)) else {
+                continue;
+            };
+            let is_saved = match self.sources.insert(path.clone(), now) {
+                Some(then) => then != now,
+                None => {
+                    (self.latest.is_none() || settled.contains(&path.with_file_name("")))
+                        && !template::is_untouched(&path, language, Some(&self.workspace))
+                }
+            };
+            saved.extend(is_saved.then_some(path));
         }
         let newest = saved
             .into_iter()
@@ -59,11 +73,13 @@ impl Follower {
         moved
     }
 
+    pub fn has_solution(&self) -> bool {
+        self.latest.is_some()
+    }
+
     /// The latest source if it is a solution, and otherwise its problem's main one.
     pub fn target(&self, loader: &Loader) -> Result<Target> {
-        let latest = self.latest.as_ref().ok_or_else(|| {
-            usage!("there is no problem yet; `judge listen` and `judge new NAME` make them")
-        })?;
+        let latest = self.latest.as_ref().context("no solution has been saved yet")?;
         let name =
             self.workspace.owner(latest).ok_or_else(|| usage!("{} is gone", latest.display()))?;
         let is_latest = |path: &Path| path.real_path().ok() == latest.real_path().ok();

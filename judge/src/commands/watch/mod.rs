@@ -16,27 +16,34 @@ use anyhow::Result;
 
 use crate::model::{Event, Events};
 use crate::pipeline::{Pipeline, Request};
-use crate::sys::Cancel;
+use crate::sys::{Cancel, terminal};
 use follow::Follower;
 use notifications::Notifications;
 use round::Rounds;
 use snapshot::Snapshot;
 
-/// Only trouble at the start ends it; later, the user may be halfway through an edit.
+/// Only trouble at the start ends it; later, the user may be halfway through an edit. It also ends
+/// when nobody reads its output any more.
 pub fn watch(request: &Request, events: &Events) -> Result<()> {
     let first = Pipeline::open(request, events)?;
-    let mut follower = Follower::new(&first.loader).filter(|_| request.target().is_none());
-    if follower.is_none() {
-        first.target()?;
+    let mut follower = request.target().is_none().then(|| Follower::new(&first.loader)).flatten();
+    match &mut follower {
+        Some(follower) => {
+            if !follower.look() {
+                events.note("waiting for you to save a solution; `judge listen` and `judge new NAME` make problems (Ctrl-C stops)");
+            }
+        }
+        None => _ = first.target()?,
     }
     let (mut notifications, rounds) = (Notifications::new(), Rounds::default());
     let (mut snapshot, mut started, mut number) = (Snapshot::default(), SystemTime::now(), 0);
     thread::scope(|scope| {
         let mut running: Option<(Cancel, ScopedJoinHandle<()>)> = None;
-        loop {
+        while !terminal::has_lost_reader() {
             let (moved, included) =
                 (follower.as_mut().is_some_and(Follower::look), rounds.included());
-            if moved || snapshot.may_be_outdated(&included) {
+            let has_work = follower.as_ref().is_none_or(Follower::has_solution);
+            if has_work && (moved || snapshot.may_be_outdated(&included)) {
                 let loaded = request.loader().and_then(|loader| match &follower {
                     Some(follower) => Ok((follower.target(&loader)?, loader)),
                     None => Ok((loader.target(request.target())?, loader)),
@@ -68,5 +75,6 @@ pub fn watch(request: &Request, events: &Events) -> Result<()> {
                 snapshot.folders().chain(follower.iter().flat_map(Follower::folders)).collect(),
             );
         }
-    })
+    });
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 pub use signal_hook::low_level::exit as exit_now;
 
 /// In columns. `None` if stdout is no terminal.
@@ -16,6 +17,13 @@ pub fn has_unread_input() -> bool {
     !rustix::termios::isatty(stdin)
         && !rustix::fs::tell(stdin).is_ok_and(|position| position > 0)
         && rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}
+
+/// Whether stdout is a pipe or a terminal whose other end is gone.
+pub fn has_lost_reader() -> bool {
+    let mut stdout = [PollFd::from_borrowed_fd(rustix::stdio::stdout(), PollFlags::OUT)];
+    _ = poll(&mut stdout, Some(&Timespec::default()));
+    stdout[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 /// `handler` may only use atomics and [`exit_now`].

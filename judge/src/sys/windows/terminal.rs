@@ -35,6 +35,11 @@ pub fn has_unread_input() -> bool {
     waiting > 0 || size > 0
 }
 
+/// Never known here: the writing end of a pipe cannot be peeked at.
+pub fn has_lost_reader() -> bool {
+    false
+}
+
 /// Asks the console to obey escape sequences, which the old one does not by itself. False if it
 /// would print them.
 pub fn enable_colours() -> bool {
