@@ -126,6 +126,10 @@ fn groups_score_by_their_policy_and_dependencies() {
     }
     dir.file("p/files/check.sh", "[ $(cat $1) = 4 ] || exit 0; echo points 50 >&2; exit 7");
     assert_eq!(mine(&dir, DOUBLE).gets("PC").json()[0]["score"], 65.0);
+
+    let xml =
+        dir.read("p/problem.xml").replace(r#"dependency group="a""#, r#"dependency group="c""#);
+    dir.file("p/problem.xml", xml).judge("verify p").exits(2).says("no group `c` to depend on");
 }
 
 #[test]

@@ -153,10 +153,17 @@ fn groups(testset: Element<'_>, cases: &[Case]) -> Result<Group> {
                         .error(&format!("`{other}` is neither complete-group nor each-test")));
                 }
             }
-            let dependencies = element.all("dependencies/dependency").into_iter();
-            group.requires.extend(
-                dependencies.filter_map(|needed| needed.attribute("group")).map(Into::into),
-            );
+            for dependency in element.all("dependencies/dependency") {
+                let needed = dependency.attribute("group").unwrap_or_default();
+                if !declared.iter().any(|group| group.attribute("name") == Some(needed))
+                    && !cases.iter().any(|case| group_of(case).as_deref() == Some(needed))
+                {
+                    return Err(
+                        dependency.error(&format!("there is no group `{needed}` to depend on"))
+                    );
+                }
+                group.requires.push(needed.into());
+            }
         }
         // A checker's own points may add up to anything.
         if worth > 0.0 {
