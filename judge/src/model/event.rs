@@ -73,6 +73,10 @@ pub enum Event<'a> {
     Fault {
         text: &'a str,
     },
+    /// The last result again, because a fault came after it and stored results must state it.
+    Amended {
+        result: &'a Judgement,
+    },
     RunEnded,
 
     RoundStarted {

@@ -30,6 +30,8 @@ pub struct StartedRun<'a> {
     journal: Option<Journal>,
     /// How many results came from the journal.
     resumed: usize,
+    /// Of a run that can have faults after its last result.
+    last: Option<Judgement>,
 }
 
 impl Pipeline<'_> {
@@ -60,12 +62,13 @@ impl Pipeline<'_> {
         let case_count = own.iter().map(|task| task.setup.cases.len()).sum();
         events.send(Event::RunStarted { kind, solutions: &solutions, case_count })?;
         let diagnoses = kind == RunKind::Run && planned.len() <= MOST_DIAGNOSED;
-        Ok(StartedRun { pipeline: self, kind, diagnoses, share, journal, resumed: 0 })
+        Ok(StartedRun { pipeline: self, kind, diagnoses, share, journal, resumed: 0, last: None })
     }
 }
 
 impl StartedRun<'_> {
-    /// Fails the run, whatever the verdicts are. The results that follow say so too.
+    /// Fails the run, whatever the verdicts are. The results that follow say so too, or else the last
+    /// one is amended.
     pub fn fail(&mut self, fault: String) -> Result<()> {
         self.pipeline.engine.events.send(Event::Fault { text: &fault })?;
         self.share.add_fault(fault);
@@ -83,6 +86,7 @@ impl StartedRun<'_> {
         let ((tasks, shares), pipeline) = (self.share.take(tasks), self.pipeline);
         let conclude = |task: &Task, judgement: Judgement| {
             observe(task, &judgement);
+            self.last = (self.kind == RunKind::Verify).then(|| judgement.clone());
             let owner = targets.iter().find(|it| Arc::ptr_eq(&it.problem, &task.problem));
             let again = judgement.first_failure().and_then(|_| pipeline.again(owner?, task));
             pipeline.conclude(task, judgement, again.as_deref(), self.diagnoses)
@@ -107,6 +111,10 @@ impl StartedRun<'_> {
 
     pub fn end(self) -> Result<()> {
         let events = &self.pipeline.engine.events;
+        if let Some(result) = &self.last.and_then(|last| self.share.amend(last)) {
+            self.journal.as_ref().map(|journal| journal.spool.push(result)).transpose()?;
+            events.send(Event::Amended { result })?;
+        }
         events.send(Event::RunEnded)?;
         self.journal.into_iter().for_each(Journal::close);
         if self.resumed > 0 {

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::dependencies;
 use crate::cache::Key;
 use crate::engine::Task;
-use crate::model::Share;
+use crate::model::{Judgement, Share};
 
 /// Every result lists the sizes of all shares.
 const MOST_SHARES: usize = 1000;
@@ -77,6 +77,14 @@ impl ShareTasks {
     pub fn add_fault(&mut self, fault: String) {
         self.share.faults.push(fault);
         self.is_stated = true;
+    }
+
+    /// `result` with the faults that came after it, if any did.
+    pub fn amend(&self, result: Judgement) -> Option<Judgement> {
+        let (position, stated) =
+            result.share.as_ref().map_or((1, 0), |share| (share.position, share.faults.len()));
+        let share = Some(Share { position, ..self.share.clone() });
+        (stated < self.share.faults.len()).then_some(Judgement { share, ..result })
     }
 
     /// Those of `tasks` that this share has yet to judge, and the place of each.

@@ -22,7 +22,7 @@ pub struct Json;
 impl Report for Json {
     fn show(&mut self, event: Event<'_>) -> Result<()> {
         match event {
-            Event::Result { result, .. } => {
+            Event::Result { result, .. } | Event::Amended { result } => {
                 console::print(&(serde_json::to_string(result)? + "\n"))
             }
             Event::Problems { problems } => problems.iter().try_for_each(print_versioned),

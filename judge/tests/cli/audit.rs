@@ -203,3 +203,18 @@ fn accepted_solutions_that_disagree_are_shown_with_a_small_input() {
     dir.file("p/input_validators/v.sh", STRICT);
     audited(&dir).exits(0).prints("disagree on an input that the validator accepts");
 }
+
+#[test]
+fn a_failed_audit_fails_the_report_of_its_results_too() {
+    let dir = with_solution(three_cases("validation: custom"));
+    dir.file("p/output_validators/c.sh", "exit 42");
+    let run = dir.judge("verify p --audit --json --resume kept.jsonl").exits(1);
+    dir.file("printed.jsonl", run.stdout);
+    for file in ["printed.jsonl", "kept.jsonl"] {
+        let report = dir.judge(&format!("report {file} --json")).exits(1);
+        assert_eq!(report.says("it accepts garbage").json().len(), 1);
+    }
+    dir.file("p/output_validators/c.sh", EXACT);
+    assert_eq!(dir.judge("verify p --audit --json --resume kept.jsonl").exits(0).json().len(), 1);
+    dir.judge("report kept.jsonl").exits(0);
+}

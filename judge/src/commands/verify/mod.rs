@@ -118,7 +118,7 @@ impl Verifier<'_> {
             }
         }
         if let Some(mutants) = options.mutants {
-            events.recover(find_weak_tests(pipeline, mutants, problem, &accepted));
+            events.recover(find_weak_tests(pipeline, mutants, problem, &accepted, &mut self.run));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::commands::cases::CaseFolder;
 use crate::load::RoleFlags;
 use crate::model::{Case, Event, MutantSearch, Problem, Survivor, usage};
-use crate::pipeline::{Need, Pipeline};
+use crate::pipeline::{Need, Pipeline, StartedRun};
 use crate::search::mutants::{Accepted, find_survivors};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,7 @@ pub fn find_weak_tests(
     options: MutantOptions,
     problem: &Problem,
     accepted: &[Accepted],
+    run: &mut StartedRun<'_>,
 ) -> Result<()> {
     let (events, name) = (&pipeline.engine.events, &problem.name);
     let (mut sources, _) =
@@ -47,9 +48,7 @@ pub fn find_weak_tests(
         events.send(Event::Survivor(&survivor))?;
         let (Survivor { file, line, edit, .. }, input) = (&survivor, &survivor.found.input);
         let input = input.as_ref().map(|it| format!("\nthe input:\n{it}")).unwrap_or_default();
-        let text =
-            format!("an edit of {file}:{line} passes every case, and is wrong\n{edit}{input}");
-        events.send(Event::Fault { text: &text })
+        run.fail(format!("an edit of {file}:{line} passes every case, and is wrong\n{edit}{input}"))
     };
     let search = find_survivors(&pipeline.engine, accepted, &sources, options.budget, &mut report)?;
     events.send(Event::MutantsEnded(&MutantSearch { problem: name.clone(), ..search }))
