@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::cases::ensure_takes_cases;
 use crate::cache::{Cache, Key};
@@ -69,7 +69,16 @@ fn files_of(
     are_made: bool,
     cache: &Cache,
 ) -> Result<Vec<CaseFiles>> {
-    let copies = copy_into_cache(cases, cache)?;
+    let mut cases = cases.to_vec();
+    let sides = cases.iter_mut().flat_map(|it| [&mut it.input].into_iter().chain(&mut it.answer));
+    // JSON cannot hold a path that is not UTF-8, so such a file gets a copy too.
+    for data in sides.filter(|_| are_made) {
+        if let Some(path) = data.path().filter(|path| path.to_str().is_none()) {
+            let text = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            *data = Data::Bytes(text.into());
+        }
+    }
+    let copies = copy_into_cache(&cases, cache)?;
     let describe = |(index, case): (usize, &Case)| {
         let file = |(data, name): (&Data, _)| data.path().map_or(copies.join(name), Into::into);
         let mut files = texts(index, case).map(file);

@@ -31,6 +31,19 @@ fn list_names_the_files_of_each_case_and_where_an_answer_would_go() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn list_offers_a_copy_of_a_case_whose_name_is_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let dir = Dir::new();
+    dir.file("a.py", "").case("tests/1", "", "");
+    let name = std::ffi::OsStr::from_bytes(b"caf\xe9.in");
+    std::fs::write(dir.path("tests").join(name), "7\n").unwrap();
+    let cases = dir.judge("list a.py --json").exits(0).json().remove(0)["cases"].take();
+    assert_eq!(json!([cases[0]["editable"], cases[1]["editable"]]), json!([true, false]));
+    assert_eq!(dir.read(cases[1]["input"].as_str().unwrap()), "7\n");
+}
+
+#[test]
 fn list_offers_no_change_to_a_package() {
     let dir = three_cases("");
     let list = dir.judge("list p --json").exits(0).json().remove(0);
