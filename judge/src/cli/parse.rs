@@ -23,16 +23,23 @@ pub fn parse(mut arguments: Vec<OsString>) -> Cli {
     if arguments.iter().any(is_later) && !is_explicit && names_a_target(&as_run) {
         return parse_or_exit(&as_run);
     }
-    let cli = parse_or_exit(&arguments);
-    // In `judge -j 1 verify`, the flag makes clap take the command for a target.
-    let misplaced = cli.run.targets.first().filter(|word| command_names().contains(word));
-    let Some(index) =
-        misplaced.and_then(|word| arguments.iter().position(|argument| argument == &**word))
-    else {
-        return cli;
-    };
-    arguments[1..=index].rotate_right(1);
+    if let Some(index) = misplaced_command(&arguments) {
+        arguments[1..=index].rotate_right(1);
+    }
     parse_or_exit(&arguments)
+}
+
+/// In `judge -j 1 verify`, the flag makes clap take the command for a target. What follows the
+/// command may make no sense until it has been moved, so that is not looked at.
+fn misplaced_command(arguments: &[OsString]) -> Option<usize> {
+    let names = arguments.get(1)?.to_str()?.starts_with('-').then(command_names)?;
+    let is_first_target = |index| {
+        Cli::try_parse_from(&arguments[..=index])
+            .is_ok_and(|it| it.run.targets.len() == 1 && arguments[index] == *it.run.targets[0])
+    };
+    (2..arguments.len()).find(|&index| {
+        names.iter().any(|name| arguments[index] == **name) && is_first_target(index)
+    })
 }
 
 /// The help is put together only when it is asked for, so an ordinary run does not pay for it.

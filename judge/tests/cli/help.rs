@@ -30,3 +30,10 @@ fn an_option_that_the_short_help_leaves_out_is_still_listed_and_suggested() {
     dir.judge("help stress").prints("--shrink-budget");
     dir.judge("stress --shrink-budgt 1").exits(2).says("--shrink-budget");
 }
+
+#[test]
+fn a_command_after_a_flag_has_its_own_help_and_options() {
+    let dir = Dir::new();
+    assert_eq!(dir.judge("-j 1 verify -h").exits(0).stdout, dir.judge("verify -h").stdout);
+    dir.judge("-j 1 verify --audit nothing").exits(2).says("no problem or file `nothing`");
+}
