@@ -160,8 +160,15 @@ impl Workspace {
                 name.rsplit('/').next().unwrap_or(name),
             )
         };
-        let alike = || visible_entries(parent(&usual)).ok()?.into_iter().find(is_alike);
-        if usual.exists() { usual } else { alike().unwrap_or(usual) }
+        let alike = || {
+            visible_entries(parent(&usual))
+                .ok()?
+                .into_iter()
+                .find(|it| *it != usual && is_alike(it))
+        };
+        // The empty folder that `new` makes must not hide a zip that is put beside it.
+        let is_empty = || fs::read_dir(&usual).is_ok_and(|mut entries| entries.next().is_none());
+        if usual.exists() && !is_empty() { usual } else { alike().unwrap_or(usual) }
     }
 
     /// The one that the user stands in, or else the one that was received last.

@@ -23,6 +23,8 @@ fn new_makes_the_workspace_and_a_rust_problem() {
     let dir = Dir::new();
     assert_eq!(dir.judge("new two-sum").exits(0).stdout, "problems/two-sum/main.rs\n");
     assert_eq!(dir.judge("list -q").stdout, "two-sum\n");
+    assert!(dir.path("testdata/two-sum").is_dir());
+    dir.case("testdata/two_sum/1", "", "").judge("list two-sum").prints("1 case");
 }
 
 #[test]

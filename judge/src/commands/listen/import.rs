@@ -1,7 +1,6 @@
 //! Turns a post into a problem of the workspace, or adds its new samples to the one it made before.
 
 use std::collections::HashMap;
-use std::fs;
 
 use anyhow::{Result, ensure};
 
@@ -134,7 +133,6 @@ fn create(
         ));
     }
     let source = draft.write(workspace, loader)?;
-    fs::create_dir_all(workspace.testdata().join(name))?;
     if draft.interactive && !post.tests.is_empty() {
         let text = samples::dialogues(&post.tests);
         scaffold::create(&source.with_file_name("dialogues.txt"), text.as_bytes())?;

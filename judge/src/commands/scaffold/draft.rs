@@ -106,6 +106,11 @@ impl Draft {
             create(&folder.join("problem.toml"), settings.as_bytes())?;
         }
         create(&folder.join(&file), &text)?;
+        let tests = workspace.tests(&self.name);
+        if !tests.exists() {
+            fs::create_dir_all(&tests)
+                .with_context(|| format!("cannot make {}", tests.display()))?;
+        }
         Ok(folder.join(file))
     }
 
