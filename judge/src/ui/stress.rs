@@ -28,13 +28,13 @@ pub fn describe(result: &Judgement, stress: &StressResult, verbosity: Verbosity)
     }
     if let Some([slowest, hungriest]) = &stress.peaks {
         lines.push(peak(
-            "slowest  ",
+            "slowest",
             time(slowest.cpu_ms),
             slowest.cpu_ms / result.time_limit_ms,
             slowest,
         ));
         let fraction = hungriest.memory_kib as f64 / result.memory_limit_kib as f64;
-        lines.push(peak("hungriest", size(hungriest.memory_kib * 1024), fraction, hungriest));
+        lines.push(peak("most memory", size(hungriest.memory_kib * 1024), fraction, hungriest));
     }
     lines.extend(
         stress
@@ -151,7 +151,7 @@ fn peak(label: &str, amount: String, fraction: f64, Peak { case, shapes, .. }: &
         format!(": {}", clip(&shapes.join(", "), 70))
     };
     format!(
-        "  {label} {amount:>8}, {percent}   {}",
+        "  {label:11} {amount:>8}, {percent}   {}",
         visible_line(format!("{case}{shapes}")).dimmed()
     )
 }

@@ -79,7 +79,7 @@ fn cases_that_add_nothing_are_named() {
     dir.file("p/submissions/wrong_answer/b.sh", except(3, "echo 6; exit").replace("2 *", "3 *"));
     (audited(&dir).exits(0).prints("secret/2 = secret/4").never_says("sample/1 ="))
         .prints("5 cases have 3 different answers")
-        .prints("1 of 4 cases reject none of 1 wrong solution\n      secret/3\n");
+        .prints("cases on which no wrong solution fails: 1 of 4\n      secret/3\n");
     for (name, _) in cases {
         dir.file(&format!("p/data/{name}.ans"), "YES\n");
     }

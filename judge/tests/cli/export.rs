@@ -161,7 +161,7 @@ fn a_dependency_on_a_later_group_is_named_as_lost() {
     let tests = "<tests><test cmd='gen 1' group='a' points='1'/><test cmd='gen 2' group='b'/></tests>\
         <groups><group name='a'><dependencies><dependency group='b'/></dependencies></group></groups>";
     let dir = polygon::package("", tests, "", &[]);
-    dir.judge("export p --format icpc -o new").exits(0).says("that a requires a later subtask");
+    dir.judge("export p --format icpc -o new").exits(0).says("dependency of a on a later subtask");
 }
 
 #[test]

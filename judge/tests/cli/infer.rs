@@ -225,13 +225,13 @@ fn stress_finds_a_bug_from_the_samples_and_names_its_guesses() {
     assert_eq!(stress["found"]["input"], "1\n-1\n");
     assert_eq!(
         stress["found"]["guesses"],
-        serde_json::json!(["n >= 1", "what stands on each line"])
+        serde_json::json!(["n >= 1", "which values are on each line"])
     );
     dir.judge("stress a.c --runs 200").prints("rests on guesses:").prints("- n >= 1");
 
     dir.judge("stress brute.c --max --runs 1").exits(0).says("guessed limits (n <= 10, a <= 100)");
 
-    let run = dir.judge("locate a.c --budget 900").exits(1).never_says("hungriest");
+    let run = dir.judge("locate a.c --budget 900").exits(1).never_says("most memory");
     run.prints("rests on guesses:").prints("a.c:");
 
     // What the problem's own validator rejects is passed over.

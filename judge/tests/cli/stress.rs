@@ -268,13 +268,13 @@ fn a_stored_case_is_not_shrunk_without_grounds() {
 }
 
 #[test]
-fn max_reports_the_slowest_and_the_hungriest_and_finds_the_hostile_shape() {
+fn max_reports_the_most_time_and_memory_and_finds_the_hostile_shape() {
     let dir = programs();
     dir.file("input.spec", "n in 1..50\na[n] in 1..1e9\n");
     dir.judge("stress right --max --save tests")
         .exits(0)
         .prints("slowest")
-        .prints("hungriest")
+        .prints("most memory")
         .prints("% of the limit")
         .prints("40 runs");
     assert!(dir.read("tests/stress-1.in").starts_with("50\n"));

@@ -77,7 +77,9 @@ pub fn for_all_cases<T: PartialEq>(
 ) -> T {
     let last = of(export, export.cases[export.cases.len() - 1]);
     if export.cases.iter().any(|case| of(export, case) != last) {
-        export.omit(&format!("that {what} differs between cases: that of the last case is used"));
+        export.omit(&format!(
+            "the differences between cases in {what}: all are treated like the last case"
+        ));
     }
     last
 }

@@ -57,7 +57,7 @@ pub fn subtasks<'a>(export: &mut Export<'a>) -> Vec<Subtask<'a>> {
         let is_needed = |other: &usize| needed.iter().any(|name| is_within(&names[*other], name));
         subtask.requires = (0..place).filter(is_needed).collect();
         if (place + 1..names.len()).any(|later| is_needed(&later)) {
-            export.omit(&format!("that {} requires a later subtask", subtask.name));
+            export.omit(&format!("the dependency of {} on a later subtask", subtask.name));
         }
     }
     for place in 0..found.len() {
@@ -80,7 +80,7 @@ pub fn with_required_cases<'a>(
             std::mem::take(&mut subtask.requires).into_iter().flat_map(|it| &earlier[it].cases)
         {
             if subtask.is_sum {
-                export.omit(&format!("that {} requires other subtasks", subtask.name));
+                export.omit(&format!("the dependency of {} on other subtasks", subtask.name));
             } else if subtask.cases.iter().all(|own| own.name != case.name) {
                 subtask.cases.push(case);
             }
@@ -126,7 +126,7 @@ fn flatten<'a>(export: &mut Export<'a>, group: &Group, found: &mut Vec<Subtask<'
             let earning = found[before..].iter().filter(|it| it.points > 0.0);
             if group.breaks && group.members.len() > 1 && earning.count() > 0 {
                 export.omit(&format!(
-                    "that the group `{name}` earns nothing more after its first failure"
+                    "the rule that the group `{name}` earns nothing more after its first failure"
                 ));
             }
         }

@@ -87,8 +87,7 @@ pub fn rejections(audit: &Auditor<'_>) -> Result<Conclusion> {
         strike(&mut idle, &(audit.judge)(&rest)?);
     }
     let names = Vec::from_iter(idle.iter().map(|case| &*case.name)).join(", ");
-    let solutions = count(wrong.len(), "wrong solution");
-    let summary = format!("{} of {} reject none of {solutions}", idle.len(), count(all, "case"));
+    let summary = format!("cases on which no wrong solution fails: {} of {all}", idle.len());
     let found = Vec::from_iter(Some(names).filter(|names| !names.is_empty()));
     Ok(conclude("every case rejects some wrong solution".into(), Note, summary, found))
 }

@@ -122,8 +122,8 @@ fn describe(
     }
     let mut general = Vec::new();
     if !is_drawn {
-        text.insert_str(0, "# guess: what stands on each line\n");
-        general.push("what stands on each line".to_owned().into());
+        text.insert_str(0, "# guess: which values are on each line\n");
+        general.push("which values are on each line".to_owned().into());
     }
     for sentence in statement.sentences.iter().filter(|sentence| sentence.is_unused()).take(40) {
         let quoted = clip(&visible_line(&sentence.text), 300);

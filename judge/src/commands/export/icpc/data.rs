@@ -115,7 +115,7 @@ impl Writer<'_, '_> {
             let stem = format!("data/{folder}/{number:0width$}-{name}");
             self.export.add_case(case, [&format!("{stem}.in"), &format!("{stem}.ans")])?;
             if self.arguments(case, worth) != arguments {
-                self.export.omit(&format!("that the jury's arguments differ within {folder}: those of its last case are used"));
+                self.export.omit(&format!("the differences between the jury's arguments in {folder}: those of its last case are used"));
             }
         }
         keys.extend(arguments);
@@ -152,8 +152,9 @@ impl Writer<'_, '_> {
         Comparison { spacing, caseless, tolerance, .. }: Comparison,
     ) -> Vec<String> {
         if !matches!(spacing, Spacing::Tokens | Spacing::Exact) {
-            self.export
-                .omit("that line breaks in an output count: the default validator compares tokens");
+            self.export.omit(
+                "the check of line breaks in an output: the default validator compares only tokens",
+            );
         }
         let mut flags = Vec::from_iter((!caseless).then(|| "case_sensitive".to_owned()));
         flags.extend((spacing == Spacing::Exact).then(|| "space_change_sensitive".into()));
