@@ -17,7 +17,6 @@ mod loader;
 mod outputs;
 mod package;
 mod program;
-pub mod results;
 mod roles;
 #[cfg(test)]
 mod schema;

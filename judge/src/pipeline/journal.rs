@@ -10,10 +10,10 @@ use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::results::{LineSpan, Spool};
 use super::{Pipeline, Request};
 use crate::cache::{Cache, Entry, Key};
 use crate::engine::Task;
-use crate::load::results::{LineSpan, Spool};
 use crate::model::{OrUsage, usage};
 use crate::sys::files::is_stdout;
 use crate::sys::store::{self, Replace};

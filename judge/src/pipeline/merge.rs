@@ -6,8 +6,8 @@ use std::io::Read;
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::results::{self, LineSpan, Spool};
 use crate::cache::Key;
-use crate::load::results::{self, LineSpan, Spool};
 use crate::model::text::count;
 use crate::model::{Judgement, Share, Verdict};
 

@@ -10,11 +10,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::journal::Journal;
+use super::results;
 use super::{Pipeline, dependencies};
 use crate::cache::{Dependencies, sha256};
 use crate::check::{Content, Tidy};
 use crate::engine::{Engine, JudgeTask, Setup, Task};
-use crate::load::results;
 use crate::model::text::count;
 use crate::model::{
     Case, CaseResult, Event, Events, Heuristic, Judgement, Objective, RunKind, Share, Verdict,

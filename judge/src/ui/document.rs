@@ -10,9 +10,9 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value, context};
 
 use super::console::with_short_paths;
-use crate::load::results::{LineSpan, Spool};
 use crate::model::text::{size, time, visible, visible_line};
 use crate::model::{Event, Judgement};
+use crate::pipeline::{LineSpan, Spool};
 use crate::sys::store::{self, Replace};
 
 pub struct Document {
