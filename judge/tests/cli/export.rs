@@ -248,6 +248,7 @@ fn the_validator_of_a_spec_agrees_with_the_spec() {
     let spec = "n in 2..4, k in 1..n where n * k != 6\nset S\na[n] in 1..9 sorted distinct added to S\n\
         g[2][n] of \".#\" once \"S\"\ntree(n), w in 0..1 decimals 1\n\
         repeat 1..3 distinct:\n    either \"cut\", x removed from S\n    or \"say\", s[1..2] of \"ab\"\n\
+        \x20   or \"pay\", y in 0..10 decimals 2\n\
         \x20   at least one \"cut\"\nsum a <= 20\n";
     let valid = "3 1\n1 2 9\n.S.\n##.\n1 2 0.5\n3 2 1\ncut 2\nsay ab\n";
     let dir = Dir::new();
@@ -270,6 +271,7 @@ fn the_validator_of_a_spec_agrees_with_the_spec() {
         code == Some(42)
     };
     assert!(accepts(valid) && !accepts(&valid.replace("3 1", "3  1")));
+    assert!(accepts(&valid.replace("say ab", "pay 10\npay 1.00")));
     let faults = [
         ("3 1", "3 2"),
         ("3 1", "3 01"),
@@ -283,6 +285,7 @@ fn the_validator_of_a_spec_agrees_with_the_spec() {
         ("cut 2", "cut 3"),
         ("cut 2", "say a"),
         ("say ab", "say ac"),
+        ("say ab", "pay 1.0\npay 1"),
         ("say ab", "say a\nsay a"),
         ("say ab", "say a\nsay b\nsay ab"),
     ];
