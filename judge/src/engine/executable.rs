@@ -9,7 +9,7 @@ use super::files::WorkingFiles;
 use super::{Engine, feed};
 use crate::build::Artifact;
 use crate::check::Content;
-use crate::model::{Case, Data, Execution, Limits, MIB, Problem, Program};
+use crate::model::{Case, Execution, Limits, MIB, Problem, Program};
 use crate::sys::files::open_plain;
 use crate::sys::{Cancel, ForkSwitch, Forks, Isolation, Plan, Runner, Sandbox};
 
@@ -72,7 +72,7 @@ impl Executable {
     }
 
     pub fn session(&self) -> Session<'_> {
-        Session { executable: self, runner: None, given: None, files: WorkingFiles::default() }
+        Session { executable: self, runner: None, files: WorkingFiles::default() }
     }
 }
 
@@ -81,8 +81,6 @@ pub struct Session<'a> {
     executable: &'a Executable,
     /// Started by the first run.
     runner: Option<Runner>,
-    /// The name and the contents of a file that each run on a case finds in its folder.
-    pub given: Option<(&'static str, Vec<u8>)>,
     /// What each run finds in its folder besides the program's own files.
     pub files: WorkingFiles,
 }
@@ -113,11 +111,7 @@ impl Session<'_> {
 
     /// [`Self::fresh`], with the case's own files too.
     pub(super) fn fresh_for(&mut self, case: &Case) -> Result<&mut Runner> {
-        let folder = self.fresh()?.scratch.path().to_owned();
-        if let Some((name, contents)) = &self.given {
-            std::fs::write(folder.join(name), contents)?;
-        }
-        let runner = self.resume()?;
+        let runner = self.fresh()?;
         if let Some(folder) = &case.rules.files {
             WorkingFiles::of_folder(folder)?.copy_to(runner.scratch.path())?;
         }
@@ -130,23 +124,10 @@ impl Session<'_> {
         arguments: &[String],
         case: Option<&Case>,
     ) -> Result<(Execution, Content)> {
-        self.run_beside(arguments, case, None)
-    }
-
-    /// [`Self::run`], with a text in its folder under the given name.
-    pub fn run_beside(
-        &mut self,
-        arguments: &[String],
-        case: Option<&Case>,
-        file: Option<(&str, &Data)>,
-    ) -> Result<(Execution, Content)> {
         let runner = match case {
             Some(case) => self.fresh_for(case)?,
             None => self.fresh()?,
         };
-        if let Some((name, text)) = file {
-            feed::file(&Content::open(text)?, true, &runner.scratch.path().join(name))?;
-        }
         let feed =
             |case: &Case| feed::stdin(&Content::open(&case.input)?, case.rules.verbatim, runner);
         let stdin = case.map(feed).transpose()?;

@@ -37,8 +37,12 @@ impl WorkingFiles {
         files.add(folder).map(|()| files)
     }
 
-    pub fn insert(&mut self, name: &Path, file: &Path) {
-        self.0.insert(name.into(), Data::File(file.into()));
+    pub fn insert(&mut self, name: impl Into<PathBuf>, data: Data) {
+        self.0.insert(name.into(), data);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Without the files and folders of these names, in any letter case.

@@ -207,8 +207,10 @@ impl Validation<'_> {
                     (runs, is_named.then_some((CASE_FILE, &case.input)))
                 }
             };
+            session.files.clear();
+            file.into_iter().for_each(|(name, text)| session.files.insert(name, text.clone()));
             for arguments in runs {
-                let (run, printed) = session.run_beside(&arguments, Some(read), file)?;
+                let (run, printed) = session.run(&arguments, Some(read))?;
                 if run.ending == Ending::Exited(validator.valid_exit_code) {
                     continue;
                 }

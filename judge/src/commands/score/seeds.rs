@@ -62,7 +62,7 @@ fn generate(generator: &Executable, seeds: &[u32], folder: &Path) -> Result<()> 
         (String::from_iter(seeds.iter().map(|it| format!("{it}\n"))), generator.session());
     // The oldest generators read the seeds from stdin.
     let stdin = Case::new(String::new(), Data::Bytes(list.as_bytes().into()), None);
-    session.given = Some(("seeds.txt", list.into()));
+    session.files.insert("seeds.txt", stdin.input.clone());
     let (run, _) = session.run(&["seeds.txt".into()], Some(&stdin))?;
     let said = excerpt(&run.stderr, 4, 3, 200);
     ensure!(run.succeeded(), "the generator in tools/ failed: {}\n{said}", run.ending);

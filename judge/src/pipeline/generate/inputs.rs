@@ -89,7 +89,7 @@ impl TextMaker<'_> {
         let Generation { generator: program, attempts, files, .. } = cases[0].generation;
         let name = program.path.file_stem().unwrap_or_default().to_string_lossy();
         let (mut session, mut attempts) = (generator.session(), attempts.iter().peekable());
-        files.iter().for_each(|(name, file)| session.files.insert(name, file));
+        files.iter().for_each(|(name, file)| session.files.insert(name, Data::File(file.clone())));
         while let Some(arguments) = attempts.next() {
             let command = [&[name.to_string()], &arguments[..]].concat().join(" ");
             let broken = |how: &str| {

@@ -22,7 +22,7 @@ use self::rewrite::{Copies, ORDER_FILE, RECORD_FILE};
 use super::code::{Code, Dialect, Replacement, Role};
 use crate::build::CompileError;
 use crate::engine::{Engine, Programs, Task, Worker};
-use crate::model::{Case, CaseResult};
+use crate::model::{Case, CaseResult, Data};
 
 /// rustc finds names, types and borrows wrong in three rounds, and each may have a sequel.
 const MOST_BUILDS: usize = 10;
@@ -119,7 +119,7 @@ impl<'a> Probed<'a> {
             }
         };
         let order = [&(number as u32).to_ne_bytes()[..], &steps.to_ne_bytes(), &rest].concat();
-        worker.solution.given = Some((ORDER_FILE, order));
+        worker.solution.files.insert(ORDER_FILE, Data::Bytes(order.into()));
         edit.is_none() || code.dialect == Dialect::Python || rest.contains(&1)
     }
 }
