@@ -5,6 +5,7 @@ mod landlock;
 mod launcher;
 mod seccomp;
 mod spawner;
+mod spawner_code;
 mod tree;
 
 use std::fs::File;

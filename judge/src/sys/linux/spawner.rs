@@ -1,11 +1,11 @@
 //! The process whose memory a program borrows between `clone` and `execve`.
 //!
 //! Borrowing is quicker than copying, but the kernel counts the borrowed memory into the program's
-//! peak. A spawner is a copy of the helper that runs only the few lines below, so that it holds
+//! peak. A spawner is a copy of the helper that runs only a few lines, so that it holds
 //! about as little as any program does. It shares the helper's descriptors, and the programs that
 //! it starts are the helper's children.
 
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{c_char, c_int};
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, IntoRawFd, OwnedFd, RawFd};
 use std::sync::OnceLock;
@@ -16,8 +16,8 @@ use std::{ptr, thread};
 use rustix::event::{PollFd, PollFlags, epoll, poll};
 use rustix::process::Pid;
 
+use super::spawner_code::{self as code, Reply, Service};
 use crate::sys::os::child::Child;
-use crate::sys::os::signals;
 
 /// Of `u128`, for the alignment that a stack needs. Only the pages in use take memory.
 const STACK: usize = 256 * 1024 / size_of::<u128>();
@@ -29,23 +29,9 @@ pub struct Start {
     pub ruleset: Option<RawFd>,
 }
 
-/// The state of the spawner's process.
-struct Service<'a> {
-    start: &'a Start,
-    helper: libc::pid_t,
-    requests: RawFd,
-    replies: RawFd,
-    endings: RawFd,
-    stack_top: *mut c_void,
-    streams: [RawFd; 3],
-    progress: &'static Progress,
-}
-
 /// How far the latest program has come. The helper and all its copies share this.
 struct Progress {
-    /// The kernel clears it when the program gives the spawner's memory back.
     is_borrowing: AtomicI32,
-    /// The `errno` of a program that could not start.
     failure: AtomicI32,
 }
 
@@ -65,9 +51,6 @@ fn progress() -> io::Result<&'static Progress> {
     }
 }
 
-/// A process's id or -1, its pidfd, and the `errno` of what went wrong or 0.
-type Reply = [c_int; 3];
-
 pub struct Spawner {
     id: Pid,
     exit: OwnedFd,
@@ -85,23 +68,30 @@ impl Spawner {
     /// # Safety
     /// The pointers of `start` lead to live strings, and this process has one thread.
     pub unsafe fn new(start: &Start) -> io::Result<Self> {
+        code::set_apart();
         let (requests, replies) = (io::pipe()?, io::pipe()?);
         let endings = epoll::create(epoll::CreateFlags::CLOEXEC)?;
         let mut stacks = [vec![0_u128; STACK], vec![0; STACK]];
         let [own_top, stack_top] = stacks.each_mut().map(|it| it.as_mut_ptr_range().end.cast());
+        let progress = progress()?;
         let mut service = Service {
-            start,
+            arguments: start.arguments.as_ptr(),
+            environment: start.environment.as_ptr(),
+            ruleset: start.ruleset.unwrap_or(-1),
+            // SAFETY: the set is a plain bit mask, which is empty with no bit set.
+            no_signals: unsafe { std::mem::zeroed() },
             helper: rustix::process::getpid().as_raw_pid(),
             requests: requests.0.as_raw_fd(),
             replies: replies.1.as_raw_fd(),
             endings: endings.as_raw_fd(),
             stack_top,
             streams: [0; 3],
-            progress: progress()?,
+            is_borrowing: progress.is_borrowing.as_ptr(),
+            failure: progress.failure.as_ptr(),
         };
         // It asks for no SIGCHLD, and so `wait` for any child passes it over.
         // SAFETY: without CLONE_VM it has its own copy of all that `service` refers to.
-        let reply = unsafe { clone(serve, own_top, libc::CLONE_FILES, &mut service) };
+        let reply = unsafe { code::clone(code::serve, own_top, libc::CLONE_FILES, &mut service) };
         let (id, exit) = adopt(reply)?;
         let spawner = Self { id, exit, requests, replies, endings, is_sound: true };
         let data = epoll::EventData::new_u64(0);
@@ -167,79 +157,5 @@ fn end(child: Pid) {
     unsafe {
         libc::kill(child.as_raw_pid(), libc::SIGKILL);
         libc::waitpid(child.as_raw_pid(), ptr::null_mut(), libc::__WALL);
-    }
-}
-
-/// # Safety
-/// The new process may use `stack_top` and `service` for as long as it runs `function`.
-unsafe fn clone(
-    function: extern "C" fn(*mut c_void) -> c_int,
-    stack_top: *mut c_void,
-    flags: c_int,
-    service: *mut Service<'_>,
-) -> Reply {
-    let (mut pidfd, flags) = (-1, flags | libc::CLONE_PIDFD);
-    // SAFETY: the caller vouches for the pointers. All signals are blocked and have no handlers.
-    unsafe {
-        let (no_tls, cleared) = (ptr::null::<c_void>(), (*service).progress.is_borrowing.as_ptr());
-        let id = libc::clone(
-            function,
-            stack_top,
-            flags,
-            service.cast(),
-            &raw mut pidfd,
-            no_tls,
-            cleared,
-        );
-        [id, pidfd, if id < 0 { *libc::__errno_location() } else { 0 }]
-    }
-}
-
-/// The spawner's first and only function.
-extern "C" fn serve(service: *mut c_void) -> c_int {
-    const FLAGS: c_int = libc::CLONE_VM | libc::CLONE_PARENT | libc::CLONE_CHILD_CLEARTID;
-    const SIZE: usize = size_of::<Reply>();
-    let service = service.cast::<Service<'_>>();
-    // SAFETY: `Spawner::new` passed its `Service`, and both messages are three integers.
-    // The next request comes only after the child is done with the service and the stack.
-    unsafe {
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-        let (requests, streams) = ((*service).requests, (&raw mut (*service).streams).cast());
-        let mut is_heard = libc::getppid() == (*service).helper;
-        while is_heard && libc::read(requests, streams, SIZE) == SIZE as isize {
-            let reply = clone(enter, (*service).stack_top, FLAGS, service);
-            for stream in (*service).streams {
-                libc::close(stream);
-            }
-            let mut event = libc::epoll_event { events: libc::EPOLLIN as u32, u64: 0 };
-            // The reply comes last, because the helper closes the pidfd when it has read it.
-            let added =
-                libc::epoll_ctl((*service).endings, libc::EPOLL_CTL_ADD, reply[1], &mut event);
-            is_heard =
-                libc::write((*service).replies, reply.as_ptr().cast(), SIZE) > 0 && added == 0;
-        }
-        libc::_exit(1)
-    }
-}
-
-/// The child's first and only function.
-extern "C" fn enter(service: *mut c_void) -> c_int {
-    // SAFETY: `serve` passed its `Service`, whose arrays are null-terminated and point at live
-    // strings. Only system calls follow: nothing allocates, locks or unwinds.
-    unsafe {
-        let Service { start, streams, progress, .. } = &*service.cast::<Service<'_>>();
-        let ready = libc::setpgid(0, 0) == 0
-            && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
-            && libc::dup2(streams[0], 0) == 0
-            && libc::dup2(streams[1], 1) == 1
-            && libc::dup2(streams[2], 2) == 2
-            && (start.ruleset)
-                .is_none_or(|fd| libc::syscall(libc::SYS_landlock_restrict_self, fd, 0) == 0);
-        if ready {
-            signals::unblock();
-            libc::execve(start.arguments[0], start.arguments.as_ptr(), start.environment.as_ptr());
-        }
-        progress.failure.store(*libc::__errno_location(), SeqCst);
-        libc::_exit(127)
     }
 }

@@ -16,7 +16,6 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, 
 use super::Plan;
 use super::os::child::Child;
 pub use super::os::child::close_listed_files as close_inherited_files;
-use super::os::signals;
 use super::sample::{Activity, Sample};
 
 pub const TICK: Duration = Duration::from_millis(40);
@@ -56,10 +55,12 @@ impl Launcher {
         let mut command = Command::new(&self.0.command[0]);
         command.args(&self.0.command[1..]).args(arguments).env_clear().envs(&self.0.environment);
         command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-        // SAFETY: the closure makes only async-signal-safe calls.
+        // SAFETY: the closure makes only async-signal-safe calls, which undo the helper's mask.
         unsafe {
             command.pre_exec(|| {
-                signals::unblock();
+                let mut none = std::mem::zeroed();
+                libc::sigemptyset(&mut none);
+                libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
                 Ok(())
             })
         };
