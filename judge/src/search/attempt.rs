@@ -44,23 +44,37 @@ pub struct Searcher<'a> {
 
 impl Searcher<'_> {
     pub fn attempt(&mut self, job: &Job) -> Result<Attempt> {
-        let may_fork = self.forks.is_on();
-        let attempt = match job.input(&mut self.worker.maker, self.means) {
-            Ok(input) => input.map_or(Ok(Attempt::Nothing), |input| self.judge(job, input)),
-            Err(error) => Err(error),
-        };
+        let before = self.forks.forked();
+        let input = job.input(&mut self.worker.maker, self.means);
+        let attempt =
+            input.and_then(|it| it.map_or(Ok(Attempt::Nothing), |it| self.judge(job, it)));
+        let may_have_forked = self.forks.forked() != before;
         // Either this ends the search, or forks have misled it and are not to be used again.
         match attempt {
-            Ok(Attempt::Judged { input, trial, .. }) if may_fork && needs_confirming(&trial) => {
+            Ok(Attempt::Judged { input, trial, .. })
+                if may_have_forked && needs_confirming(&trial) =>
+            {
                 self.forks.turn_off();
-                self.judge(job, input)
+                self.confirm(job, input, &trial)
             }
-            Err(_) if may_fork => {
+            Err(_) if may_have_forked => {
                 self.forks.turn_off();
                 self.attempt(job)
             }
             attempt => attempt,
         }
+    }
+
+    fn confirm(&mut self, job: &Job, input: Input, failed: &Trial) -> Result<Attempt> {
+        let (name, evidence) = (input.name(), input.evidence());
+        let again = self.judge(job, input)?;
+        if matches!(&again, Attempt::Judged { trial, .. } if !trial.result.verdict.is_failure()) {
+            let (verdict, why) = (failed.result.verdict, failed.result.explanation());
+            self.stress.engine.events.warn(&format!(
+                "the solution got {verdict} at {name} ({why}), but passed when that run was repeated; it may depend on chance\n{evidence}"
+            ));
+        }
+        Ok(again)
     }
 
     fn judge(&mut self, job: &Job, input: Input) -> Result<Attempt> {

@@ -38,14 +38,14 @@ impl Stress<'_> {
         let engine = self.engine.forking(search.may_fork());
         let programs = StressPrograms::build(&engine, self)?;
         let checks = search.unaided.map(|_| SelfChecks::new(self)).transpose()?;
-        let (mut tally, failure) = self.first_failure(search, checks.as_ref())?;
+        let (mut tally, mut failure) = self.first_failure(search, checks.as_ref())?;
         if let Sizes::Fixed(size) = search.sizes {
             tally.largest_size = size;
         }
+        if failure.is_none() && search.may_fork() {
+            failure = self.measure_again(&programs, &mut tally)?;
+        }
         if failure.is_none() {
-            if search.may_fork() {
-                self.measure_again(&programs, &mut tally)?;
-            }
             self.warn_of_gaps(&tally, &generator);
             checks
                 .iter()
@@ -168,17 +168,25 @@ impl Stress<'_> {
     }
 
     /// A forked run takes less time and memory than the online judge will see.
-    fn measure_again(&self, programs: &StressPrograms<'_>, tally: &mut Tally) -> Result<()> {
+    fn measure_again(
+        &self,
+        programs: &StressPrograms<'_>,
+        tally: &mut Tally,
+    ) -> Result<Option<FailingRun>> {
         programs.forks.turn_off();
         let longest_ms = longest_forked_run(&self.task.setup.limits).as_secs_f64() * 1e3;
         let mut worker = programs.worker();
         let worst = tally.slowest.iter_mut().chain(&mut tally.hungriest);
         for Worst { input, result } in worst.filter(|it| it.result.cpu_ms <= longest_ms) {
-            let again = worker.judge(&result.name, input.text.clone(), None)?.result;
+            let trial = worker.judge(&result.name, input.text.clone(), None)?;
+            let again = &trial.result;
+            if again.verdict.is_failure() {
+                return Ok(Some(FailingRun { input: input.clone(), trial }));
+            }
             (result.cpu_ms, result.wall_ms) = (again.cpu_ms, again.wall_ms);
             result.memory_kib = again.memory_kib;
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Why "nothing found" means less than it seems to.

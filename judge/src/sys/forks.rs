@@ -1,13 +1,13 @@
 //! Decides which runs are forked from a loaded copy of the program, instead of started anew.
 //!
 //! Starting takes most of a tiny run's time, and a search makes thousands of them. A forked run is
-//! isolated like any other, but it counts only if it exits by itself, far within the limits.
+//! isolated like any other, but it counts only if it ends by itself, far within the limits.
 //! Otherwise the run is made again in the ordinary way, so that no limit is ever judged on a fork.
 
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::excerpt::Excerpt;
@@ -22,19 +22,27 @@ const LONGEST_STDERR: u64 = MIB;
 
 /// Allows forked runs, until one of its clones is turned off. The default is off.
 #[derive(Debug, Clone, Default)]
-pub struct ForkSwitch(Arc<AtomicBool>);
+pub struct ForkSwitch {
+    is_on: Arc<AtomicBool>,
+    forked: Arc<AtomicUsize>,
+}
 
 impl ForkSwitch {
     pub fn new(is_on: bool) -> Self {
-        Self(Arc::new(is_on.into()))
+        Self { is_on: Arc::new(is_on.into()), forked: Arc::default() }
     }
 
     pub fn is_on(&self) -> bool {
-        self.0.load(Relaxed)
+        self.is_on.load(Relaxed)
     }
 
     pub fn turn_off(&self) {
-        self.0.store(false, Relaxed);
+        self.is_on.store(false, Relaxed);
+    }
+
+    /// How many runs have been forked so far.
+    pub fn forked(&self) -> usize {
+        self.forked.load(Relaxed)
     }
 }
 
@@ -55,6 +63,8 @@ pub struct Forks {
     is_unsuitable: bool,
     runs: u32,
     misses: u32,
+    /// Whether the latest run was forked, and did not count.
+    has_missed: bool,
     /// The wall time of the quickest ordinary run, which bounds the time to start the server.
     quickest: Duration,
 }
@@ -71,6 +81,7 @@ impl Forks {
             is_unsuitable: false,
             runs: 0,
             misses: 0,
+            has_missed: false,
             quickest: server.limits.time,
         }
     }
@@ -88,7 +99,9 @@ impl Forks {
             return None;
         }
         let forked = self.fork(arguments, stdin, output_limit, scratch);
-        self.misses += u32::from(forked.is_none());
+        self.switch.forked.fetch_add(forked.is_some().into(), Relaxed);
+        self.has_missed = forked.is_none();
+        self.misses += u32::from(self.has_missed);
         // Each miss wastes a run and a start, and the very first says that it cannot fork.
         self.is_unsuitable = self.misses > (self.runs - FIRST_ORDINARY + 14) / 16;
         forked
@@ -103,7 +116,13 @@ impl Forks {
     /// Takes note of an ordinary run, and of whether a forked one had another result.
     pub fn learn(&mut self, ordinary: &Execution, fork_differs: bool) {
         self.quickest = self.quickest.min(ordinary.wall);
-        self.is_unsuitable |= fork_differs;
+        // A program that hangs only now and then would get a second chance every time.
+        let is_light = self.is_light(ordinary, longest_forked_run(&self.limits) / 2);
+        self.is_unsuitable |= fork_differs || (std::mem::take(&mut self.has_missed) && is_light);
+    }
+
+    fn is_light(&self, run: &Execution, longest: Duration) -> bool {
+        run.cpu <= longest && run.memory <= self.limits.memory / 2
     }
 
     fn fork(
@@ -127,7 +146,7 @@ impl Forks {
         let mut excerpt = Excerpt::new(self.plan.stderr_kept);
         excerpt.push(&whole(&stderr, LONGEST_STDERR)?);
         (run.stderr, run.raw_stderr) = excerpt.into_texts();
-        (run.cpu <= longest && run.memory <= self.limits.memory / 2).then_some((run, stdout))
+        self.is_light(&run, longest).then_some((run, stdout))
     }
 }
 

@@ -56,6 +56,7 @@ impl Scratch {
             Some(file) => file,
             None => self.spool(0).map(|file| self.input.get_or_init(|| file))?,
         };
+        os::files::reset_flags(file)?;
         file.rewind()?;
         Ok(file.try_clone()?)
     }

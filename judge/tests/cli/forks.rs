@@ -68,8 +68,47 @@ fn a_late_failure_of_any_kind_is_found_among_forked_runs() {
 fn a_failure_of_forked_runs_alone_is_not_reported_and_ends_the_forking() {
     needs!("gcc");
     let dir = problem();
-    stress_c(&dir, "n += forked && n >= 30", "--isolation off").gets("AC");
+    let run = stress_c(&dir, "n += forked && n >= 30", "--isolation off").gets("AC");
     assert!(dir.read("log").ends_with(&"0".repeat(31)));
+    assert_eq!(run.stderr.contains("got WA at seed 30"), LINUX, "{run}");
+}
+
+#[test]
+fn a_crash_that_happens_only_once_is_never_passed_over() {
+    needs!("gcc");
+    for (seed, is_forked) in [(1, false), (30, LINUX)] {
+        let dir = problem();
+        let body = format!("if (n == {seed} && !mkdir({:?}, 0700)) abort()", dir.path("crashed"));
+        let run = stress_c(&dir, &body, "--isolation off --shrink-budget 0");
+        match is_forked {
+            true => run.gets("AC").says("got RE at seed 30"),
+            false => run.gets("RE"),
+        };
+    }
+}
+
+#[test]
+fn a_cache_with_a_space_in_its_path_does_not_stop_the_forking() {
+    needs!("gcc");
+    let dir = problem();
+    stress_c(&dir, "", "--shrink-budget 0").gets("AC");
+    let mut command =
+        dir.command("stress sol.c --gen maker.c --brute right.c --runs 20 -j 1 --isolation off");
+    Run::of(command.env("JUDGE_CACHE_DIR", dir.path("my cache"))).exits(0);
+    assert_eq!(forked_runs(&dir) > 0, LINUX);
+}
+
+#[test]
+fn a_python_file_that_is_never_closed_is_still_written() {
+    needs!("gcc", "python3");
+    let dir = problem();
+    let source = "class Out: file = open('out.txt', 'w')
+n = int(open('in.txt').read()); print('debug'); Out.file.write(str(n + BUG))";
+    dir.file("sol.py", source.replace("BUG", "(n == 30)"))
+        .file("ref.py", source.replace("BUG", "0"));
+    let files = "--input-file in.txt --output-file out.txt --shrink-budget 0";
+    dir.judge(&format!("stress sol.py --gen maker.c --brute ref.py --runs 40 -j 1 --json {files}"))
+        .gets("WA");
 }
 
 #[test]

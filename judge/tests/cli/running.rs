@@ -306,3 +306,16 @@ fn a_short_input_after_a_long_one_has_nothing_of_it() {
     dir.case("1", "a long input\n", "a long input\n").case("2", "short\n", "short\n");
     dir.script("sol", "cat").judge("sol -j 1 --json").gets("AC");
 }
+
+#[test]
+fn flags_that_one_run_sets_on_its_streams_do_not_reach_the_next() {
+    needs!("python3");
+    let dir = Dir::new();
+    let source = "import fcntl, os
+for stream in 0, 2:
+    assert not fcntl.fcntl(stream, fcntl.F_GETFL) & (os.O_APPEND | os.O_NONBLOCK)
+    fcntl.fcntl(stream, fcntl.F_SETFL, os.O_APPEND | os.O_NONBLOCK)
+print(input())";
+    dir.case("1", "1", "1").case("2", "2", "2").file("sol.py", source);
+    dir.judge("sol.py -j 1 --json").gets("AC");
+}

@@ -62,6 +62,9 @@ def serve() -> None:
     code, program = compile(tree, source, "exec"), type(sys)("__main__")
     program.__file__, sys.modules["__main__"] = source, program
     sys.path.insert(0, os.path.dirname(source))
+    own = {name.partition(".")[0] for name in os.listdir(sys.path[0])}
+    if own & sys.modules.keys() - {"__main__"}:
+        sys.exit("a module of the program has the name of a library that is already loaded")
     # A collection would write to every object, and so copy every page.
     getattr(gc, "freeze", gc.collect)()
 
@@ -78,8 +81,11 @@ def serve() -> None:
     atexit._run_exitfuncs()
     for stream in sys.stdout, stdout, sys.stderr:
         stream.flush()
-    vars(program).clear()
-    os._exit(0)
+    # The output may still lie in a file object of the program's own, which only a whole exit flushes.
+    has_open_files = len(os.listdir("/dev/fd")) > 4
+    if not has_open_files and os.fstat(1).st_size > 0:
+        vars(program).clear()
+        os._exit(0)
 
 
 serve()

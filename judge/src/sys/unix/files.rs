@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
@@ -27,6 +28,11 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 
 pub fn write_all_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
     file.write_all_at(bytes, offset)
+}
+
+/// Undoes what a program has set on an open file that it shared with us, such as `O_APPEND`.
+pub fn reset_flags(file: impl AsFd) -> io::Result<()> {
+    Ok(rustix::fs::fcntl_setfl(file, OFlags::empty())?)
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -8,12 +8,14 @@ use std::fs::File;
 use std::io::Read;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::watch::MAX_RSS_UNIT;
-use super::{Supervisor, wire};
-use crate::model::{Ending, Execution, Stop};
+use super::{Supervisor, signals, wire};
+use crate::model::{Execution, Stop};
 use crate::sys::{Cancel, Plan};
 
 /// What a server reads at once.
@@ -44,7 +46,7 @@ impl ForkServer {
         Some(())
     }
 
-    /// `None` unless the copy exits by itself within `patience`. The server is then stopped, and
+    /// `None` unless the copy ends by itself within `patience`. The server is then stopped, and
     /// with it all that the copy left behind.
     pub fn run(
         &mut self,
@@ -72,8 +74,8 @@ impl ForkServer {
         let fields = str::from_utf8(&reply[..length]).ok()?.strip_suffix('\n')?.split(' ');
         let fields: Vec<u32> = fields.map(str::parse).collect::<Result<_, _>>().ok()?;
         let [status, micros, peak] = fields[..] else { return None };
-        libc::WIFEXITED(status as i32).then(|| Execution {
-            ending: Ending::Exited(libc::WEXITSTATUS(status as i32)),
+        Some(Execution {
+            ending: signals::ending_of(ExitStatus::from_raw(status as i32)),
             cpu: Duration::from_micros(micros.into()),
             wall: started.elapsed(),
             memory: u64::from(peak) * MAX_RSS_UNIT,

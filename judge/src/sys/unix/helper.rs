@@ -10,6 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use rustix::process::Resource;
 
+use super::files::reset_flags;
 use super::limits::set_limit;
 use super::watch::watch;
 use super::wire::{self, Reply, Request};
@@ -90,6 +91,7 @@ impl Helper<'_> {
         let Self { socket, plan, scratch, launcher, stderr } = self;
         let [stdin, stdout] = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
         set_limit(Resource::Fsize, output_limit.saturating_add(1))?;
+        reset_flags(&stderr.1)?;
         // A copy of a pipe would hide from its reader that the program has closed it.
         let measured =
             (!plan.interactive).then(|| stdout.try_clone().map(File::from)).transpose()?;

@@ -1,7 +1,7 @@
 //! The limits that the kernel enforces.
 
 use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -19,5 +19,5 @@ pub fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 pub fn run_with_stack(mut command: Command, stack: u64) -> io::Result<Ending> {
     // SAFETY: the closure makes two system calls, and neither allocates nor locks.
     let status = unsafe { command.pre_exec(move || set_limit(Resource::Stack, stack)) }.status()?;
-    Ok(status.signal().map_or(Ending::Exited(status.code().unwrap_or(0)), signals::ending))
+    Ok(signals::ending_of(status))
 }

@@ -1,9 +1,15 @@
 //! Keeps signals from the helper, and says in words which one ended a program.
 
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::sync::LazyLock;
 use std::{array, mem, ptr};
 
 use crate::model::{Crash, Ending};
+
+pub fn ending_of(status: ExitStatus) -> Ending {
+    status.signal().map_or(Ending::Exited(status.code().unwrap_or(0)), ending)
+}
 
 pub fn ending(signal: i32) -> Ending {
     static OTHERS: LazyLock<[String; 128]> =
@@ -35,16 +41,6 @@ pub fn block() {
         libc::sigfillset(&mut all);
         libc::sigprocmask(libc::SIG_SETMASK, &all, ptr::null_mut());
         (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
-    }
-}
-
-/// Undoes the helper's mask. Safe to call between `fork` and `exec`.
-pub fn unblock() {
-    // SAFETY: the set is a plain bit mask that is emptied before use.
-    unsafe {
-        let mut none = mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
     }
 }
 

@@ -239,3 +239,8 @@ pub fn patiently<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> 
     }
     action()
 }
+
+/// A program cannot change how a file that it shares with us is open.
+pub fn reset_flags(_file: &File) -> io::Result<()> {
+    Ok(())
+}
