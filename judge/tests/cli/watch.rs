@@ -1,8 +1,9 @@
 //! `judge watch`.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::Value;
 
@@ -172,6 +173,24 @@ fn a_zip_that_is_replaced_is_judged_again() {
         judge.until("1 AC");
         replace(folder, name, "b");
         judge.until("1 WA");
+    }
+}
+
+#[test]
+fn a_save_while_the_problem_is_being_read_is_not_lost() {
+    let dir = Dir::new();
+    dir.script("sol", "cat").case("tests/1", "a", "A");
+    // They make the reading slow, so that the second save falls into it.
+    (0..3000).for_each(|number| _ = dir.file(&format!("tests/notes/{number}.md"), ""));
+    let judge = Background::start(&dir, "watch ./sol");
+    for pause in [35, 45, 60] {
+        judge.until("1 WA");
+        judge.until("waiting");
+        save(&dir, "judge.toml", "checker = 'tokens'");
+        thread::sleep(Duration::from_millis(pause));
+        save(&dir, "judge.toml", "checker = 'caseless'");
+        judge.until("1 AC");
+        save(&dir, "judge.toml", "");
     }
 }
 

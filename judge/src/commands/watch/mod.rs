@@ -44,13 +44,17 @@ pub fn watch(request: &Request, events: &Events) -> Result<()> {
                 (follower.as_mut().is_some_and(Follower::look), rounds.included());
             let has_work = follower.as_ref().is_none_or(Follower::has_solution);
             if has_work && (moved || snapshot.may_be_outdated(&included)) {
-                let loaded = request.loader().and_then(|loader| match &follower {
-                    Some(follower) => Ok((follower.target(&loader)?, loader)),
-                    None => Ok((loader.target(request.target())?, loader)),
-                });
-                if snapshot.update(loaded.as_ref().map(|(target, _)| target), included, started)
+                let load = || {
+                    request.loader().and_then(|loader| match &follower {
+                        Some(follower) => Ok((follower.target(&loader)?, loader)),
+                        None => Ok((loader.target(request.target())?, loader)),
+                    })
+                };
+                if snapshot.update(load().as_ref().map(|(target, _)| target), included, started)
                     || moved
                 {
+                    // A save during that load is already in the snapshot, so it must be read now.
+                    let loaded = load();
                     (started, number) = (SystemTime::now(), number + 1);
                     if let Some((cancel, thread)) = running.take() {
                         cancel.cancel();

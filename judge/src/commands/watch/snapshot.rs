@@ -24,6 +24,8 @@ pub struct Snapshot {
     folders: Dependencies,
     /// Why nothing could be loaded.
     load_error: Option<String>,
+    /// Whether nothing changed around the last load. If not, that load may have missed a file.
+    is_settled: bool,
 }
 
 impl Snapshot {
@@ -33,7 +35,7 @@ impl Snapshot {
 
     /// Cheaper than loading the problem to find out.
     pub fn may_be_outdated(&self, included: &BTreeSet<PathBuf>) -> bool {
-        let is_unknown = self.named.is_empty() || self.load_error.is_some();
+        let is_unknown = !self.is_settled || self.named.is_empty() || self.load_error.is_some();
         is_unknown
             || !included.is_subset(&self.included)
             || !self.files.hold()
@@ -65,7 +67,8 @@ impl Snapshot {
         let mut new =
             included.difference(&self.included).filter(|path| !self.named.contains(*path));
         let due = due || named != self.named || !self.files.hold() || new.any(is_fresh);
-        self.folders = folders(&files, problem);
+        let before = std::mem::replace(&mut self.folders, folders(&files, problem));
+        self.is_settled = !due && before.hold();
         (self.named, self.included, self.files) = (named, included, files);
         due
     }
