@@ -233,7 +233,8 @@ fn interactive_problem_talks_to_its_validator() {
 #[test]
 fn solution_that_floods_a_slow_interactor_times_out() {
     needs!("gcc");
-    let dir = package("validation: custom interactive", &[("secret/1", 1)]);
+    let yaml = "validation: custom interactive\nlimits: {validation_time: 4}";
+    let dir = package(yaml, &[("secret/1", 1)]);
     let slow = "char query[99]; while (fgets(query, 99, stdin)) { usleep(1000); puts(\"no\"); fflush(stdout); } return 43;";
     dir.file("p/output_validators/v.c", c_main(slow))
         .file("my.c", c_main("for (;;) puts(\"ask\");"));
